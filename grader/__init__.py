@@ -1,0 +1,1 @@
+"""Exercises and an autograder. The commands are in `grader.cli`."""

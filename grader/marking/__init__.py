@@ -1,0 +1,1 @@
+"""Runs pytest checks and marks questions, giving a Result."""

@@ -1,0 +1,1 @@
+"""Folders, zips, notebooks and LMS downloads, read into source texts and answers."""
