@@ -1,0 +1,151 @@
+"""The `key: value` lines of an answers file.
+
+A YAML parser gives up on the whole file at the first slip, and reads some slips as something
+else. Taken a line at a time, a slip costs one answer at most, and its fix can be named.
+"""
+
+import re
+
+from msgspec import Struct
+
+from grader.errors import SubmissionError
+from grader.submission.limits import MAX_ANSWERS_DEPTH
+
+
+class Line(Struct):
+    number: int
+    indent: int
+    key: str  # lower-cased; empty if the line has none
+    value: str
+    slip: str = ""  # the fix for a line that is not YAML, but whose meaning is clear
+    problem: str = ""  # the fix for a line whose meaning is not
+
+
+_CONTENT = re.compile(r"^(?!---|\.\.\.)([^\S\n]*+)([^#\n].*)", re.MULTILINE)
+_ENTRY = re.compile(
+    r"""(["']?)(?P<key>\w[\w.-]*+)\1\s*+(?P<mark>[:=\N{FULLWIDTH COLON}]?)(?P<rest>.*)"""
+)
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_QUOTED = re.compile(r"""("(?:\\.|[^"\\])*+"|'(?:''|[^'])*+'|[“‘„][^”’“]*+[”’“])\s*+(?:#.*)?""")
+_STRAY_COLON = re.compile(r"^:|:\s|:$")
+_BLOCK_MARK = re.compile(r"[|>][-+]?")
+_ANCHOR = re.compile(r"&\w")
+_ALIAS = re.compile(r"(?:[:,\[-]\s*+|^)\*[^\W\d]")
+_NULLS = ("~", "null")
+
+
+def read_lines(text: str) -> list[Line]:
+    """Raises SubmissionError for YAML that no answers file needs: aliases and deep nesting."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    rows = []
+    number, position = 1, 0
+    for match in _CONTENT.finditer(text):
+        number += text.count("\n", position, match.start())
+        position = match.start()
+        rows.append((number, match[1], match[2].rstrip()))
+    _refuse_machinery([(margin, _COMMENT.sub("", content)) for _, margin, content in rows])
+    if any("{" in _COMMENT.sub("", content) for *_, content in rows) and (flow := _flow(text)):
+        return flow
+
+    lines: list[Line] = []
+    for number, margin, content in rows:
+        line = _read_line(number, margin, content)
+        if lines and _continues(lines[-1], line, content):
+            _extend(lines[-1], content)
+        else:
+            lines.append(line)
+    return lines
+
+
+def _refuse_machinery(rows: list[tuple[str, str]]) -> None:
+    content = "\n".join(content for _, content in rows)
+    if _ANCHOR.search(content) and _ALIAS.search(content):
+        raise SubmissionError("it uses YAML aliases (& and *). Write each answer out")
+    depth = deepest = 0
+    for bracket in re.findall(r"[\[\]{}]", content):
+        depth += 1 if bracket in "[{" else -1
+        deepest = max(deepest, depth)
+    if max(deepest, len({margin for margin, _ in rows})) > MAX_ANSWERS_DEPTH:
+        raise SubmissionError(
+            f"it is nested more than {MAX_ANSWERS_DEPTH} deep. Write one answer on each line"
+        )
+
+
+def _read_line(number: int, margin: str, content: str) -> Line:
+    line = Line(number, len(margin.expandtabs(2)), "", "")
+    entry = _ENTRY.match(content)
+    if entry is None:
+        line.problem = "write it as `question: answer`, or start it with # to make it a comment"
+        return line
+    line.key, rest = entry["key"].lower(), entry["rest"]
+    line.value, line.problem = _read_value(rest.strip())
+    if not entry["mark"]:
+        line.problem = f"put a colon and a space after `{entry['key']}`"
+    elif entry["mark"] != ":":
+        line.slip = f"write a colon in place of `{entry['mark']}`"
+    elif line.value and not rest[0].isspace():
+        line.slip = "put a space after the colon"
+    elif margin.strip(" "):
+        line.slip = "indent with two spaces, not a tab"
+    return line
+
+
+def _read_value(typed: str) -> tuple[str, str]:
+    """The answer, and the fix if it cannot be read."""
+    if quoted := _QUOTED.fullmatch(typed):
+        return _unquote(quoted[1]).strip(), ""
+    value = _COMMENT.sub("", typed).strip()
+    if value.startswith(("'", '"')):
+        return value, "close the quotation mark at the end of the answer, or remove it"
+    if _STRAY_COLON.search(value):
+        return value, "remove the second colon, and give the answer alone"
+    return "" if value in _NULLS or _BLOCK_MARK.fullmatch(value) else value, ""
+
+
+def _unquote(quoted: str) -> str:
+    if "\\" not in quoted and "''" not in quoted:
+        return quoted[1:-1]
+    import yaml
+
+    try:
+        text = str(yaml.load(quoted, yaml.CBaseLoader)) if quoted[0] in "'\"" else quoted[1:-1]
+    except yaml.YAMLError:  # an unknown escape, as in "\log 2"
+        return quoted[1:-1]
+    return text
+
+
+def _continues(above: Line, line: Line, content: str) -> bool:
+    """Whether `line` is the answer to the question above it, or more of that answer."""
+    is_entry = (entry := _ENTRY.match(content)) and entry["mark"]
+    return not is_entry and 0 < above.indent < line.indent
+
+
+def _extend(line: Line, content: str) -> None:
+    value, problem = _read_value(content)
+    if content.startswith("- "):
+        problem = "give one answer, on the same line as its question, and not a list"
+    line.value = f"{line.value} {value}".strip()
+    line.problem = line.problem or problem
+
+
+def _flow(text: str) -> list[Line]:
+    """The entries of a sound file that uses braces, as JSON does. Empty if it is not one."""
+    import yaml
+
+    lines: list[Line] = []
+    depth = 0
+    awaits_value = False
+    try:
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            if isinstance(event, yaml.ScalarEvent) and awaits_value:
+                lines[-1].value = "" if event.value in _NULLS else event.value.strip()
+            elif isinstance(event, yaml.ScalarEvent) and event.start_mark:
+                lines.append(Line(event.start_mark.line + 1, depth - 1, event.value.lower(), ""))
+            depth += isinstance(event, yaml.MappingStartEvent)
+            depth -= isinstance(event, yaml.MappingEndEvent)
+            awaits_value = isinstance(event, yaml.ScalarEvent) and not awaits_value
+            if depth > 2 or isinstance(event, yaml.SequenceStartEvent | yaml.AliasEvent):
+                return []
+    except (yaml.YAMLError, UnicodeError):
+        return []
+    return lines

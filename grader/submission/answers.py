@@ -1,0 +1,62 @@
+"""An answers file: `exercise id -> question id -> answer`, and the id of its problem set."""
+
+from collections.abc import Collection
+
+from grader.errors import SubmissionError
+from grader.submission.answer_lines import Line, read_lines
+from grader.submission.model import Answer, Answers
+from grader.submission.text import decode
+
+_MOST_NOTES = 10
+
+
+def read_answers(data: bytes, path: str, exercises: Collection[str]) -> tuple[Answers, list[str]]:
+    """The answers, and notes on the lines to mend. Raises SubmissionError if none can be read."""
+    text = decode(data)
+    try:
+        if text is None or "\0" in text:
+            raise SubmissionError("it is not plain text. Save it as UTF-8 in a text editor")
+        lines = read_lines(text)
+    except SubmissionError as error:
+        raise SubmissionError(f"{path} was not read: {error}.") from None
+
+    known = {exercise.lower() for exercise in exercises}
+    margin = lines[0].indent if lines else 0
+    answers = Answers(path)
+    notes = []
+    exercise = None
+    for line, below in zip(lines, [*lines[1:], None], strict=False):
+        at_margin = line.indent <= margin
+        opens_block = below is not None and below.indent > line.indent
+        fix = line.slip
+        if line.key == "set" and at_margin:
+            answers.set_id = answers.set_id or (None if line.problem else line.value or None)
+            fix = line.problem or fix
+        elif _is_heading(line, line.key in known, at_margin, opens_block):
+            exercise = line.key
+            fix = "put each answer beside its question, below" if line.value else line.problem
+        elif exercise is None or not line.key:
+            fix = line.problem or "put it below the name of its exercise"
+        elif line.value:
+            _record(answers.given.setdefault(exercise, {}), line, path)
+            fix = "" if line.problem else "indent it by two spaces" if at_margin else fix
+        if fix:
+            notes.append(f"{path}, line {line.number}: {fix}.")
+    return answers, notes[:_MOST_NOTES]
+
+
+def _is_heading(line: Line, known: bool, at_margin: bool, opens_block: bool) -> bool:
+    """Two signs of three will do, so that one slip in a heading loses no answer below it."""
+    if line.value:
+        return known and at_margin and opens_block
+    return bool(line.key) and known + at_margin + opens_block >= 2
+
+
+def _record(given: dict[str, Answer], line: Line, path: str) -> None:
+    problem = line.problem
+    earlier = given.get(line.key)
+    if earlier and (earlier.problem or earlier.text != line.value):
+        problem = f"`{line.key}` is also answered on line {earlier.line}; keep only one answer"
+    given[line.key] = Answer(
+        line.value, line.number, problem and f"{path}, line {line.number}: {problem}."
+    )
