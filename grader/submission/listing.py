@@ -26,7 +26,7 @@ Steps = tuple[str, ...]
 
 
 class File(Struct, frozen=True):
-    path: str  # within the submission; a zip counts as a folder
+    path: str  # within the submission; a zip beside other files counts as a folder
     name: Name
     size: int
     load: Callable[[], bytes]
@@ -153,7 +153,8 @@ class Listing(ExitStack):
         members = [(member_path(member), member) for member in archive.infolist()]
         if not members:
             raise SubmissionError(f"{file.path} is an empty zip. Zip the work again.")
-        self._add_members(archive, (file.path,), members)
+        is_whole_submission = len(self.files) == 1
+        self._add_members(archive, () if is_whole_submission else (file.path,), members)
 
 
 def _environments(paths: Iterable[Steps]) -> set[Steps]:

@@ -33,7 +33,7 @@ def read_number(text: str) -> Number | None:
     """The one finite number that `text` states, or None. A comma is a decimal comma."""
     text = text.strip().lower().translate(_DASHES)
     match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST else None
-    if match is None:
+    if match is None or (match["unit"] and not match["unit"].isalpha()):  # ½ counts as \w
         return None
     digits = match["digits"].replace(",", ".")
     # Shifting the exponent keeps 64.3% exactly equal to 0.643, which a division would not.

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -24,7 +25,7 @@ class Sheet(Struct, frozen=True):
     records: list[tuple[int, dict[str, str]]]  # line number, and cells by column name
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, dict=True):
     """A header and the rows below it, with cells exactly as typed."""
 
     path: Path
@@ -33,15 +34,19 @@ class Table(Struct, frozen=True):
     header: list[str]
     rows: list[Row]
 
-    def column(self, *names: str) -> int | None:
-        """The position of the first of `names` that the header has."""
-        keys = [column_key(cell) for cell in self.header]
-        for key in map(column_key, names):
-            if keys.count(key) > 1:
-                raise self.repeated(self.header[keys.index(key)].strip())
-            if key in keys:
-                return keys.index(key)
-        return None
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [column_key(name) for name in self.header]
+
+    def column(self, name: str) -> int | None:
+        key = column_key(name)
+        if self._keys.count(key) > 1:
+            raise self.repeated(name)
+        return self._keys.index(key) if key in self._keys else None
+
+    def cell(self, cells: Sequence[str], *names: str) -> str:
+        """The first cell that is not blank among the columns called `names`."""
+        return next(filter(None, (cell_at(cells, self.column(name)) for name in names)), "")
 
     def fault(self, line: int, message: str) -> GraderError:
         return GraderError(f"{self.path}, line {line}: {message}")
@@ -58,6 +63,7 @@ class Table(Struct, frozen=True):
         )
 
 
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """What `Student ID`, `student_id` and `StudentID` have in common."""
     return re.sub(r"[\s_-]+", "", name.casefold())
@@ -129,7 +135,8 @@ def _split(text: str, delimiter: str) -> tuple[list[Row], int | None]:
     """The rows that are not blank, and the line of a quotation that swallows the rest, if any."""
     # The sentinel comes back as a row of its own unless a quotation is still open.
     lines = [*io.StringIO(text, newline=""), "\0"]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    typed_by_hand = f'{delimiter} "' in text  # as in: 007, "Roe, Ada"
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=typed_by_hand)
     rows: list[Row] = []
     line = 1
     try:

@@ -1,0 +1,39 @@
+"""Who a student is, and which ids can name a folder on Linux, macOS and Windows alike."""
+
+import re
+import unicodedata
+
+from msgspec import Struct
+
+from grader.submission.limits import MAX_ID_BYTES
+from grader.submission.text import printable
+
+# A platform's own number is kept with a prefix, since 812 may also be someone else's student id.
+CANVAS = "canvas:"
+MOODLE = "moodle:"
+GRADESCOPE = "gradescope:"
+
+
+class Student(Struct, frozen=True):
+    id: str
+    name: str = ""
+    email: str = ""
+    aliases: tuple[str, ...] = ()  # other ids: a login, or "canvas:812"
+    late: bool = False  # according to a Moodle worksheet
+
+
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\N{REPLACEMENT CHARACTER}]')
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", re.IGNORECASE)
+
+
+def safe_id(text: str) -> str:
+    """`text` itself if it can name a folder everywhere, else the nearest text that can."""
+    text = _FORBIDDEN.sub("_", printable(text))
+    if _WINDOWS_DEVICE.match(text.lstrip(". ")):
+        text = f"_{text}"
+    return text.encode()[:MAX_ID_BYTES].decode(errors="ignore").strip(". ") or "unnamed"
+
+
+def folded(text: str) -> str:
+    """Equal for ids that macOS or Windows would take for the same folder."""
+    return unicodedata.normalize("NFC", text).casefold()

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.submission.notebooks import code_cells
+from tests.submission.samples import notebook, quick
+
+
+def as_python(source: str) -> str:
+    (cell,) = code_cells(notebook(source), "hw.ipynb")
+    assert cell.number == 2
+    return cell.source.decode()
+
+
+@pytest.mark.parametrize(
+    ("cell", "python"),
+    [
+        ("%matplotlib inline\nx = 1", "pass\nx = 1"),
+        ("if x:\n    !pip install it's\ny = 1", "if x:\n    pass\ny = 1"),
+        ("files = !ls\nt = %timeit -o f()", "pass\npass"),
+        ("!echo a \\\n b\nx = 1", "pass\n\nx = 1"),
+        ("len?\npip install numpy", "pass\npass"),
+        ("%%writefile a.py\nx = 1", "\nx = 1"),
+        ("%%bash\nls", ""),
+        ("  x = 1\n  y = 2", "x = 1\ny = 2"),
+        (">>> def f():\n...     pass", "def f():\n    pass"),
+    ],
+)
+def test_magics_are_neutralised(cell, python):
+    assert as_python(cell) == python
+
+
+@pytest.mark.parametrize(
+    "cell", ["x = (7\n% 2)", "x = 7 \\\n% 2", 's = """\n%d\n!"""', "x = a != b  # why?", "x %= 2"]
+)
+def test_python_is_preserved(cell):
+    assert as_python(cell) == cell
+
+
+@quick
+@given(st.text("%!?'\"()\\\n #=x>.", min_size=1))
+def test_lines_stay_where_they_were(cell):
+    python = as_python(cell)
+    assert python.count("\n") == cell.count("\n") or not python
