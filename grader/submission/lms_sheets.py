@@ -25,7 +25,7 @@ class Slot(Struct, frozen=True):
 
     row: int
     student: Student
-    maximum: str  # as typed; empty if the sheet does not say
+    maximum: str  # as typed, which shows the sheet's decimal style
 
 
 class LmsSheet(Struct, frozen=True):
@@ -52,8 +52,8 @@ class LmsSheet(Struct, frozen=True):
         return text.getvalue().encode(self.encoding), absent
 
     def _grade(self, slot: Slot, score: float, out_of: float) -> str:
-        maximum = _points(slot.maximum)
-        grade = f"{score * maximum / out_of if maximum else score:.2f}"
+        maximum = _points(slot.maximum) or out_of  # Canvas lets an assignment be out of 0
+        grade = f"{score * maximum / out_of:.2f}"
         uses_comma = "," in slot.maximum or (
             "." not in slot.maximum and self.table.delimiter == ";"
         )
@@ -95,14 +95,19 @@ def _canvas(table: Table, title: str | None) -> tuple[int, list[Slot]]:
     if len(chosen) != 1:
         titles = ", ".join(repr(match[0]) for match in assignments.values())
         raise table.fault(table.header_line, f"name the one assignment to fill in, from {titles}.")
-    maximum = ""
-    slots = []
-    for row, (line, cells) in enumerate(table.rows):
-        if student := student_in(table, cells):
-            slots.append(Slot(row, student, maximum))
-        elif "Points Possible" in map(str.strip, cells):
-            maximum = _checked_maximum(table, line, cell_at(cells, chosen[0]))
-    return chosen[0], slots
+    maximum = _points_possible(table, chosen[0])
+    students = (student_in(table, cells) for _, cells in table.rows)
+    return chosen[0], [Slot(row, each, maximum) for row, each in enumerate(students) if each]
+
+
+def _points_possible(table: Table, column: int) -> str:
+    for line, cells in table.rows:
+        if "pointspossible" in map(column_key, cells):
+            return _checked_maximum(table, line, cell_at(cells, column))
+    raise table.fault(
+        table.header_line,
+        "no Points Possible row follows, so marks cannot be scaled. Export the gradebook again.",
+    )
 
 
 def _moodle(table: Table, title: str | None) -> tuple[int, list[Slot]]:

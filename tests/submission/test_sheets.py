@@ -109,6 +109,11 @@ def test_canvas_lists_its_assignments(saved):
         read_lms_sheet(saved(CANVAS))
 
 
+def test_canvas_without_its_maximum_is_refused(saved):
+    with pytest.raises(GraderError, match="Points Possible"):
+        read_lms_sheet(saved(CANVAS.replace("Points Possible", "")), "HW1")
+
+
 def test_a_translated_worksheet(saved):
     text = (
         "ID;Name;E-Mail;Bewertung;Bestwertung\r\nTeilnehmer/in55;Ada Roe;a@example.edu;;50,00\r\n"
