@@ -1,0 +1,17 @@
+"""`grader` and `python -m grader`."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # `python -m` puts the current folder first, where a student's random.py would be imported.
+    if __name__ == "__main__" and sys.path[0] in ("", os.getcwd()):  # noqa: PTH109
+        del sys.path[0]
+    from grader.cli import main
+
+    main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+"""The student's commands."""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from grader.cli import common
+from grader.cli.common import course_option, examples, only_option, reveal_option, say
+
+path_argument = click.argument("path", type=common.EXISTING, required=False)
+in_option = click.option(
+    "--in", "path", type=common.EXISTING_FOLDER, help="The workspace, if you are not in it."
+)
+
+
+@click.command(epilog=examples("start work", "start work --only entropy,gini"))
+@click.argument("folder", type=common.NEW_FOLDER)
+@course_option
+@only_option
+def start(folder: Path, course: Path | None, only: list[str]) -> None:
+    """Make a folder to work in. Never overwrites your work."""
+    from grader.workflows.start import start
+
+    if kept := start(folder, course, only):
+        say(f"Already there, and left as they are: {', '.join(kept)}")
+    say(f"Your exercises are in {folder}. Next:\n")
+    say(f"  cd {shlex.quote(str(folder))}")
+    say("  grader lesson    # writes lesson.html, to read in your browser")
+    say("  grader watch     # marks your work each time that you save")
+
+
+@click.command(
+    epilog=examples("check", "check work --only entropy --all", "check hw1.zip --html report.html")
+)
+@path_argument
+@click.option("--all", "everything", is_flag=True, help="Show every failure, not just the first.")
+@click.option("--json", type=common.NEW_FILE, help="Write the result as JSON; - prints it alone.")
+@click.option("--html", type=common.NEW_FILE, help="Write a report with pictures.")
+@click.option("--junit", type=common.NEW_FILE, help="Write JUnit XML.")
+@click.option("--markdown", type=common.NEW_FILE, help="Write a Markdown summary.")
+@click.option("--github", is_flag=True, help="Add annotations and a job summary in GitHub Actions.")
+@click.option(
+    "--pass-mark",
+    type=click.FloatRange(0, 100),
+    default=100,
+    metavar="PERCENT",
+    help="Exit with 0 from this score up. Default: 100.",
+)
+@common.set_option
+@click.option("--student", help="With --set: whose variant this is. Default: the folder's name.")
+@course_option
+@only_option
+@reveal_option
+def check(
+    path: Path | None,
+    everything: bool,
+    github: bool,
+    pass_mark: float,
+    problem_set: Path | None,
+    student: str | None,
+    course: Path | None,
+    only: list[str],
+    reveal: bool,
+    **files: Path | None,
+) -> int:
+    """Mark one submission: a folder, zip or file."""
+    from grader.workflows.check import check, issued_desk
+    from grader.workflows.desk import find_desk
+
+    desk = (
+        issued_desk(path or Path(), problem_set, student, only)
+        if problem_set
+        else find_desk(path, course, only)
+    )
+    result = check(desk, reveal=reveal)
+
+    from grader.reports import ci, formats, terminal
+
+    for kind, file in files.items():
+        if file:
+            formats.save(result, kind, file)
+    if Path("-") not in files.values():
+        with common.inert_in_ci():
+            terminal.show(
+                terminal.report(
+                    result, desk.elsewhere, everything=everything or reveal, reveal=reveal
+                )
+            )
+        if github:
+            click.echo(ci.annotations(result, desk.path), nl=False)
+    if github and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with Path(summary).open("a", encoding="utf-8") as stream:
+            stream.write(ci.markdown(result))
+    return 0 if result.score * 100 >= pass_mark * result.max_score - 1e-9 else common.EXIT_SHORT
+
+
+@click.command(epilog=examples("watch", "watch work"))
+@click.argument("path", type=common.EXISTING_FOLDER, required=False)
+@course_option
+@only_option
+@reveal_option
+def watch(path: Path | None, course: Path | None, only: list[str], reveal: bool) -> None:
+    """Mark again each time that you save. Press h for a hint, and q to quit."""
+    from grader.workflows.desk import find_desk
+    from grader.workflows.watch import watch
+
+    watch(find_desk(path, course, only), reveal=reveal)
+
+
+@click.command(epilog=examples("hint", "hint entropy"))
+@click.argument("exercise", required=False)
+@in_option
+@course_option
+def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
+    """Show one more hint, by default for the exercise that you are on."""
+    from grader.workflows.desk import find_desk
+    from grader.workflows.hint import next_hint
+
+    for line in next_hint(find_desk(path, course, [], anywhere=True), exercise):
+        say(click.wrap_text(line, subsequent_indent="   "))
+
+
+@click.command("list", epilog=examples("list", "list work"))
+@path_argument
+@course_option
+@only_option
+def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> None:
+    """List the exercises, with your progress."""
+    from grader.workflows.check import check
+    from grader.workflows.desk import find_desk
+
+    result = check(find_desk(path, course, only, anywhere=True))
+
+    from grader.reports import terminal
+
+    terminal.show(terminal.progress(result))
+
+
+@click.command(epilog=examples("reset entropy"))
+@click.argument("exercise")
+@in_option
+@course_option
+def reset(exercise: str, path: Path | None, course: Path | None) -> None:
+    """Restore one exercise's stub, and keep a copy of your work."""
+    from grader.workflows.desk import find_desk
+    from grader.workflows.start import reset
+
+    stub, copy = reset(find_desk(path, course, []), exercise)
+    say(f"{stub} is a fresh stub." + (f" Your work is kept in {copy}." if copy else ""))
+
+
+@click.command(epilog=examples("lesson", "lesson --out week3.html --only entropy,gini"))
+@click.option("--out", type=common.NEW_FILE, default="lesson.html", show_default=True)
+@course_option
+@only_option
+@reveal_option
+def lesson(out: Path, course: Path | None, only: list[str], reveal: bool) -> None:
+    """Write the course as one page, to read offline."""
+    from grader.files import write
+    from grader.workflows.desk import find_desk
+    from grader.workflows.lesson import lesson_page
+
+    desk = find_desk(None, course, only, anywhere=True)
+    write(out, lesson_page(desk.outline, desk.exercises, reveal=reveal))
+    say(f"Wrote {out}. Open it in your browser:\n{out.resolve().as_uri()}")
+
+
+COMMANDS = [start, check, watch, hint, list_exercises, reset, lesson]

@@ -1,0 +1,81 @@
+"""A question as one student was asked it. Marking needs nothing else."""
+
+import string
+from typing import Any
+
+from msgspec import Struct, structs
+
+from grader.result import Diagnosis, Table, Working
+
+
+class Trap(Struct):
+    """The answer that a misunderstanding leads to."""
+
+    answer: float | str
+    diagnoses: list[Diagnosis]
+
+
+class Key(Struct):
+    answer: float | str
+    traps: list[Trap] = []
+    working: list[Working] = []
+    given: dict[str, Any] = {}
+
+
+class Asked(Struct, omit_defaults=True):
+    id: str
+    points: float
+    text: str  # Markdown
+    tables: list[Table] = []
+    options: list[str] = []
+    unit: str = ""
+    decimals: int = 3
+    key: Key | None = None  # never in a handout
+
+    @property
+    def tolerance(self) -> float:
+        """Texts truncate and round along the way, which can move the last place by two."""
+        return (2 if self.decimals >= 2 else 0.5) * 10.0**-self.decimals + 1e-12
+
+    @property
+    def letters(self) -> list[str]:
+        """What the options are labelled with: nothing, if a label could be taken for an option."""
+        letters = list(string.ascii_uppercase[: len(self.options)])
+        clash = any(option.upper() in letters for option in self.options)
+        return [] if clash or len(letters) < len(self.options) else letters
+
+    @property
+    def form(self) -> str:
+        """How the answer is to be written."""
+        if self.options:
+            return "with a letter" if self.letters else "with one of the options"
+        places = (
+            f"to {self.decimals} decimal{'s' * (self.decimals > 1)}"
+            if self.decimals
+            else "as a whole number"
+        )
+        return f"in {self.unit}, {places}" if self.unit else places
+
+    def labelled(self, option: str) -> str:
+        return f"{self.letters[self.options.index(option)]}. {option}" if self.letters else option
+
+    def same(self, one: float | str, other: float | str, slack: float = 1) -> bool:
+        if isinstance(one, str) or isinstance(other, str):
+            return one == other
+        return abs(one - other) <= self.tolerance * slack
+
+    @property
+    def right_answer(self) -> str:
+        assert self.key
+        if isinstance(self.key.answer, str):
+            return self.labelled(self.key.answer)
+        return f"{round(self.key.answer, self.decimals) + 0:.{self.decimals}f} {self.unit}".strip()
+
+
+Paper = dict[str, list[Asked]]  # by exercise
+
+
+def without_keys(paper: Paper) -> Paper:
+    return {
+        name: [structs.replace(asked, key=None) for asked in each] for name, each in paper.items()
+    }

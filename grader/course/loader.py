@@ -1,0 +1,87 @@
+"""Finds a course and reads its public half, checking all that can be checked without running it."""
+
+import keyword
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.course.model import Course, CourseFile, Exercise, Question, suggestion
+from grader.course.yaml_file import read_yaml
+from grader.errors import CourseError
+from grader.files import BUNDLED
+
+COURSE_FILE = Path("exercises", "course.yaml")
+# Module names, the key that names a set in answers.yaml, and the gradebook's own columns.
+_RESERVED_IDS = "grader pytest solutions set student name email status late score max_score note"
+
+
+def enclosing_course(start: Path) -> Path | None:
+    folders = (start.resolve(), *start.resolve().parents)
+    return next((folder for folder in folders if (folder / COURSE_FILE).is_file()), None)
+
+
+def load_course(root: Path | None = None) -> Course:
+    """The course in `root`; by default the one around the current folder, else the bundled one."""
+    root = (root or enclosing_course(Path()) or BUNDLED).resolve()
+    if not (root / COURSE_FILE).is_file():
+        raise CourseError(
+            f"{root} is not a course: it has no {COURSE_FILE.as_posix()}. "
+            "Give --course the folder that holds exercises/ and solutions/."
+        )
+    settings = read_yaml(root / COURSE_FILE, CourseFile)
+    course = Course(settings.title, settings.packages, settings.limits, [], root)
+    found = sorted(path.parent.name for path in root.glob("exercises/*/exercise.yaml"))
+    for name in settings.order:
+        if name not in found or settings.order.count(name) > 1:
+            advice = "Keep one." if name in found else suggestion(name, found)
+            fault = "twice" if name in found else f"but there is no exercises/{name}/exercise.yaml"
+            raise CourseError(f"{root / COURSE_FILE}: 'order' lists '{name}' {fault}. {advice}")
+    for name in dict.fromkeys([*settings.order, *found]):
+        path = root / "exercises" / name / "exercise.yaml"
+        exercise = read_yaml(path, Exercise)
+        exercise.id = name
+        for fault in _faults(exercise, course):
+            raise CourseError(f"{path}: {fault}")
+        course.exercises.append(exercise)
+    return course
+
+
+def id_fault(name: str, course: Course) -> str:
+    """Why an exercise cannot have this id, which is also its module's name."""
+    if not (name.isascii() and name.isidentifier() and name.islower()) or keyword.iskeyword(name):
+        return f"'{name}' is not a valid id. Use lower-case letters, digits and _, letter first."
+    if name in {*sys.stdlib_module_names, *course.packages, *_RESERVED_IDS.split()}:
+        return f"'{name}' is a name that Python or the grader already uses. Choose another id."
+    return ""
+
+
+def _faults(exercise: Exercise, course: Course) -> Iterator[str]:
+    if fault := id_fault(exercise.id, course):
+        yield fault
+    if not exercise.code and not exercise.questions:
+        yield "there is nothing to mark. Add 'code', 'questions' or both."
+    for need in exercise.needs:
+        if need not in course.functions:
+            advice = suggestion(need, course.functions)
+            yield f"'needs' lists '{need}', which is not an earlier exercise. {advice}"
+    if exercise.code:
+        required = [course.private(exercise, name) for name in (exercise.file, "checks.py")]
+        for path in (course.public(exercise, exercise.file), *required):
+            if not path.is_file():
+                yield f"'code' needs the file {path.relative_to(course.root)}. Create it."
+    for name in exercise.vary.keys() - exercise.given.keys():
+        yield f"'vary' redraws '{name}', which is not in 'given'. Add the lesson's value there."
+    ids = [question.id for question in exercise.questions]
+    for question in exercise.questions:
+        if ids.count(question.id) > 1:
+            yield f"two questions have the id '{question.id}'. Rename one."
+        yield from (f"question '{question.id}': {fault}" for fault in _question_faults(question))
+
+
+def _question_faults(question: Question) -> Iterator[str]:
+    if not question.answer and not question.options:
+        yield "it has no 'answer'. Add an expression that computes it, or add 'options'."
+    if question.scores and not question.options:
+        yield "'scores' ranks options, and there are none. Add 'options'."
+    for name in question.vary.keys() - question.given.keys():
+        yield f"'vary' redraws '{name}', which is not in 'given'. Add the lesson's value there."

@@ -1,0 +1,130 @@
+"""The schema of `course.yaml`, `exercise.yaml` and `key.yaml`."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from grader.errors import GraderError
+from grader.files import files_under
+from grader.result import total
+from grader.sandbox.limits import Limits
+
+Id = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
+Points = Annotated[float, Meta(gt=0, le=1e6)]
+Label = str | int | float | bool
+
+
+class Schema(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Question(Schema):
+    id: Id
+    points: Points
+    ask: str
+    given: dict[str, Any] = {}
+    vary: dict[str, str] = {}  # name in `given` -> generator in inputs.py
+    answer: str = ""  # an expression; a choice may have its answer in key.yaml instead
+    options: str | list[Label] | dict[str, Label] = ""  # an expression, texts, or named texts
+    scores: str = ""  # an expression giving each option's score, where the highest is right
+    unit: str = ""
+    decimals: Annotated[int, Meta(ge=0, le=6)] = 3
+    mistakes: list[str] = []  # misconceptions that every variant must tell from the right answer
+
+
+class Code(Schema):
+    points: Points
+    functions: Annotated[list[str], Meta(min_length=1)]
+
+
+class Exercise(Schema):
+    title: str
+    brief: str = ""
+    needs: list[str] = []
+    code: Code | None = None
+    given: dict[str, Any] = {}  # shared by all the questions
+    vary: dict[str, str] = {}
+    questions: list[Question] = []
+    hints: list[str] = []
+    id: str = ""  # the folder's name
+
+    @property
+    def functions(self) -> list[str]:
+        return self.code.functions if self.code else []
+
+    @property
+    def points(self) -> float:
+        return total([part.points for part in (self.code, *self.questions) if part])
+
+    @property
+    def file(self) -> str:
+        return f"{self.id}.py"
+
+
+class ChoiceKey(Schema):
+    answer: Label
+    why_not: dict[Label, str] = {}
+
+
+class CourseFile(Schema):
+    title: str
+    order: list[Id] = []
+    packages: list[str] = []
+    limits: Limits = field(default_factory=Limits)
+
+
+class Outline(Struct):
+    """What a course and a handout have in common."""
+
+    title: str
+    packages: list[str]
+    limits: Limits
+    exercises: list[Exercise]
+
+    def exercise(self, name: str) -> Exercise:
+        for exercise in self.exercises:
+            if exercise.id == name.strip().lower().removesuffix(".py"):
+                return exercise
+        known = [exercise.id for exercise in self.exercises]
+        raise GraderError(f"There is no exercise called '{name}'. {suggestion(name, known)}")
+
+    def select(self, names: Sequence[str]) -> list[Exercise]:
+        """The named exercises in teaching order; all of them if none is named."""
+        chosen = {self.exercise(name).id for name in names}
+        return [exercise for exercise in self.exercises if not chosen or exercise.id in chosen]
+
+    def foundations(self, exercise: Exercise) -> list[Exercise]:
+        """Every exercise that this one needs, directly or not, in teaching order."""
+        needed = set(exercise.needs)
+        for earlier in reversed(self.exercises):
+            if earlier.id in needed:
+                needed.update(earlier.needs)
+        return [earlier for earlier in self.exercises if earlier.id in needed]
+
+    @property
+    def functions(self) -> dict[str, list[str]]:
+        return {exercise.id: exercise.functions for exercise in self.exercises}
+
+
+class Course(Outline):
+    root: Path
+
+    def public(self, exercise: Exercise, name: str) -> Path:
+        return self.root / "exercises" / exercise.id / name
+
+    def private(self, exercise: Exercise, name: str) -> Path:
+        return self.root / "solutions" / exercise.id / name
+
+    def files(self) -> dict[str, bytes]:
+        halves = {half: files_under(self.root / half) for half in ("exercises", "solutions")}
+        return {f"{half}/{name}": data for half in halves for name, data in halves[half].items()}
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    choices = list(known)
+    for near in difflib.get_close_matches(name.lower(), choices, n=1):
+        return f"Did you mean '{near}'?"
+    return f"Choose from: {', '.join(choices)}." if choices else "There are none yet."

@@ -1,0 +1,144 @@
+"""Loads a course's private half into the grader's own process."""
+
+import contextlib
+import re
+import sys
+import traceback
+from collections.abc import Iterator
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from grader.course.model import ChoiceKey, Course, Exercise
+from grader.course.parts import Mistake, Worked
+from grader.course.yaml_file import read_yaml
+from grader.errors import CourseError, GraderError
+
+T = TypeVar("T")
+
+
+class Solutions:
+    """Also an import hook: course files import a reference, or a shared module, by its bare name.
+
+    Those names are global to the process, so making one of these retires the one before.
+    """
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.folder = course.root / "solutions"
+        self.shared = {path.stem: path for path in sorted(self.folder.glob("*.py"))}
+        references = {each.id: course.private(each, each.file) for each in course.exercises}
+        self._paths = self.shared | {
+            name: path for name, path in references.items() if path.is_file()
+        }
+        self._parts: dict[Path, dict[str, Any]] = {}
+        for earlier in [finder for finder in sys.meta_path if isinstance(finder, Solutions)]:
+            sys.meta_path.remove(earlier)
+            for name in list(sys.modules):
+                if name in earlier._paths or name.partition(".")[0] == "solutions":
+                    del sys.modules[name]
+        for name in self._paths.keys() & sys.modules.keys():
+            raise CourseError(
+                f"{self._paths[name]}: a library is already called {name}. Rename it."
+            )
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self._paths else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._run(self._paths[module.__name__], vars(module))
+
+    def _run(self, path: Path, namespace: dict[str, Any]) -> dict[str, Any]:
+        # Never from cached bytecode, which misses an edit made within the same second.
+        namespace["__file__"] = str(path)
+        with self.blamed(path):
+            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), namespace)
+        return namespace
+
+    @contextlib.contextmanager
+    def blamed(self, where: object) -> Iterator[None]:
+        """Report an exception in the course's code as the course's fault, at its own line."""
+        try:
+            yield
+        except GraderError:
+            raise
+        except Exception as error:
+            raise self.fault(where, error) from error
+
+    def fault(self, where: object, error: BaseException) -> CourseError:
+        for frame in traceback.extract_tb(error.__traceback__):
+            if Path(frame.filename).is_relative_to(self.folder):
+                where = f"{frame.filename}, line {frame.lineno}"
+        return CourseError(
+            f"{where}: {type(error).__name__}: {error}. Mend it, then run `grader verify`."
+        )
+
+    def reference(self, exercise: Exercise) -> ModuleType:
+        module = __import__(exercise.id) if exercise.id in self._paths else ModuleType(exercise.id)
+        for name in exercise.functions:
+            if not hasattr(module, name):
+                path = self.course.private(exercise, exercise.file)
+                raise CourseError(f"{path} has no function {name}, which 'code' lists. Add it.")
+        return module
+
+    def namespace(self, exercise: Exercise) -> dict[str, Any]:
+        """The names that an exercise's expressions and widget may use."""
+        return {
+            name: value
+            for each in (*self.course.foundations(exercise), exercise)
+            for name, value in vars(self.reference(each)).items()
+            if not name.startswith("_")
+        }
+
+    def part(self, exercise: Exercise, name: str) -> dict[str, Any]:
+        """What an optional file, such as `inputs.py`, defines."""
+        path = self.course.private(exercise, name)
+        if path not in self._parts:
+            self._parts[path] = self._run(path, {"__name__": path.stem}) if path.is_file() else {}
+        return self._parts[path]
+
+    def declared(self, exercise: Exercise, name: str, kind: type[T]) -> dict[str, T]:
+        return {
+            key: value
+            for key, value in self.part(exercise, name).items()
+            if isinstance(value, kind)
+        }
+
+    def mistakes(self, exercise: Exercise) -> list[Mistake]:
+        """Those declared at the top of `mistakes.py`, singly or in lists."""
+        values = self.part(exercise, "mistakes.py").values()
+        found = (one for value in values for one in (value if isinstance(value, list) else [value]))
+        return [one for one in found if isinstance(one, Mistake)]
+
+    def workings(self, exercise: Exercise) -> dict[str, Worked]:
+        return {each.of: each for each in self.declared(exercise, "working.py", Worked).values()}
+
+    def choice_keys(self, exercise: Exercise) -> dict[str, ChoiceKey]:
+        path = self.course.private(exercise, "key.yaml")
+        return read_yaml(path, dict[str, ChoiceKey]) if path.is_file() else {}
+
+    def shared_modules(self, source: bytes) -> dict[str, bytes]:
+        """The shared modules that a source imports, each after those that it imports itself."""
+        found: dict[str, bytes] = {}
+        pending = dict(self.shared)
+
+        def visit(text: bytes) -> None:
+            for name in map(bytes.decode, re.findall(rb"(?m)^\s*(?:from|import) (\w+)", text)):
+                if path := pending.pop(name, None):
+                    visit(imported := path.read_bytes())
+                    found[name] = imported
+
+        visit(source)
+        return found
+
+    def sources(self, exercise: Exercise) -> dict[str, bytes]:
+        """An exercise's reference as module texts, in an order in which they can be run."""
+        if exercise.id not in self._paths:
+            return {}
+        source = self._paths[exercise.id].read_bytes()
+        return self.shared_modules(source) | {exercise.id: source}

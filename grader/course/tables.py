@@ -1,0 +1,50 @@
+"""Data tables in questions: `{"rows": [...], "features": [...], "target": name}`."""
+
+from pathlib import Path
+from typing import Any
+
+from grader.errors import GraderError
+from grader.result import Table
+from grader.submission.sheets import read_records
+
+MAX_ROWS = 200
+MAX_COLUMNS = 20
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    """The last column is the target. A first column that only names the rows is no feature."""
+    sheet = read_records(path)
+    rows = [{name: cell.strip() for name, cell in cells.items()} for _, cells in sheet.records]
+    *features, target = sheet.header
+    if features and len({row[features[0]] for row in rows}) == len(rows):
+        del features[0]
+    if not 2 <= len(rows) <= MAX_ROWS or not 2 <= len(features) <= MAX_COLUMNS:
+        raise GraderError(
+            f"{path} has {len(rows)} rows and {len(features)} features. A question's table needs 2 "
+            f"to {MAX_ROWS} rows, and 2 to {MAX_COLUMNS} feature columns before the target."
+        )
+    spellings: dict[tuple[str, str], str] = {}
+    for (line, _), row in zip(sheet.records, rows, strict=True):
+        for column, cell in row.items():
+            if not cell:
+                raise GraderError(f"{path}, line {line}: '{column}' is empty. Fill it in.")
+            if (first := spellings.setdefault((column, cell.casefold()), cell)) != cell:
+                raise GraderError(
+                    f"{path}, line {line}: '{column}' has both '{first}' and '{cell}'. "
+                    "Spell them alike."
+                )
+    return {"rows": rows, "features": features, "target": target}
+
+
+def is_table(value: Any) -> bool:
+    return isinstance(value, dict) and {"rows", "features", "target"} <= value.keys()
+
+
+def rows_as_table(rows: Any, title: str = "") -> Table | None:
+    """A list of like dicts, ready to display; None for any other value."""
+    if not (isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)):
+        return None
+    if any(row.keys() != rows[0].keys() for row in rows):
+        return None
+    columns = list(rows[0])
+    return Table(list(map(str, columns)), [[str(row[c]) for c in columns] for row in rows], title)

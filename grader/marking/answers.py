@@ -1,0 +1,117 @@
+"""Marks hand answers against what was asked."""
+
+from msgspec import structs
+
+from grader.course.asked import Asked, Paper
+from grader.marking.misconceptions import simplest
+from grader.result import Diagnosis, Item, Location, Status
+from grader.submission.model import Answer, Answers
+from grader.submission.numbers import Number, read_number
+
+ANSWERS_FILE = "answers.yaml"
+_MAX_QUOTED = 80
+_Verdict = tuple[Status, str, list[Diagnosis]]
+
+
+def mark_answers(
+    exercise: str, paper: Paper, answers: Answers, *, reveal: bool = False
+) -> list[tuple[Item, list[Diagnosis]]]:
+    given = answers.given.get(exercise, {})
+    return [
+        _marked(asked, given.get(asked.id), answers.path, reveal=reveal)
+        for asked in paper.get(exercise, [])
+    ]
+
+
+def _marked(
+    asked: Asked, answer: Answer | None, path: str, *, reveal: bool
+) -> tuple[Item, list[Diagnosis]]:
+    status, summary, diagnoses = _judge(asked, answer, path or ANSWERS_FILE)
+    worth = 0.0 if status == "ungraded" else asked.points
+    item = Item(
+        asked.id, "question", status, worth * (status == "passed"), worth, "", asked.text, summary
+    )
+    item.location = Location(path, answer.line) if answer else None
+    if reveal and asked.key:
+        item.summary += f" The answer is: {asked.right_answer}"
+        item.working = asked.key.working
+    return item, [structs.replace(diagnosis, items=[asked.id]) for diagnosis in diagnoses]
+
+
+def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
+    if answer is None:
+        return "missing", f"Not answered yet. Write your answer after `{asked.id}:` in {path}.", []
+    if answer.problem:
+        return "unreadable", answer.problem, []
+    quoted = f'"{answer.text[:_MAX_QUOTED]}"'
+    if asked.options:
+        if choice := _read_choice(asked, answer.text):
+            return _compare(asked, choice, f'"{choice}"')
+        how = ", ".join(asked.letters or asked.options)
+        return "unreadable", f"{quoted} is not one of the options. Write one of: {how}.", []
+    if number := read_number(answer.text):
+        return _judge_number(asked, number, quoted)
+    return "unreadable", f"{quoted} is not a number. Write the number alone, such as 0.123.", []
+
+
+def _read_choice(asked: Asked, text: str) -> str | None:
+    def tidy(words: str) -> str:
+        return " ".join(words.casefold().replace(")", ".").split()).strip("(. ")
+
+    spellings = {tidy(asked.labelled(option)): option for option in asked.options}
+    spellings |= dict(zip(map(tidy, asked.letters), asked.options, strict=False))
+    spellings |= {tidy(option): option for option in asked.options}
+    if (number := read_number(text)) and number.decimals is not None and not number.unit:
+        spellings |= {
+            tidy(text): o
+            for o in asked.options
+            if (n := read_number(o)) and n.value == number.value and tidy(text) not in spellings
+        }
+    return spellings.get(tidy(text))
+
+
+def _judge_number(asked: Asked, number: Number, quoted: str) -> _Verdict:
+    verdict = status, _, diagnoses = _compare(asked, number.value, quoted)
+    unit = "%" if number.percent and asked.unit else number.unit
+    if unit and unit.rstrip("s") != asked.unit.lower().rstrip("s") and not diagnoses:
+        wanted = f"in {asked.unit}" if asked.unit else "with no unit"
+        return (
+            "unreadable",
+            f"{quoted} is in '{unit}', and the question asks for a number {wanted}.",
+            [],
+        )
+    if status != "failed" or not asked.key or isinstance(right := asked.key.answer, str):
+        return verdict
+    if number.maybe_thousands and abs(right) >= 1000:
+        return "unreadable", f"{quoted} can be read in two ways. Write it with no comma.", []
+    typed = number.decimals
+    if typed and typed < asked.decimals and abs(number.value - right) < 10.0**-typed:
+        message = f"More decimals are needed: give {asked.decimals}, and round only at the end."
+        return (
+            "failed",
+            f"{quoted} is not precise enough.",
+            diagnoses or [Diagnosis("too_few_decimals", message, "pattern")],
+        )
+    return verdict
+
+
+def _compare(asked: Asked, value: float | str, quoted: str) -> _Verdict:
+    if asked.key is None:
+        return (
+            "ungraded",
+            f"{quoted} is readable. Whether it is right is marked after you hand in.",
+            [],
+        )
+    if asked.same(value, asked.key.answer):
+        return "passed", f"{quoted} is right.", []
+    traps = [trap.diagnoses for trap in asked.key.traps if asked.same(value, trap.answer)]
+    named = simplest(traps)
+    # Among a few options, a slip of the pen hits a computed trap as often as the mistake does.
+    if asked.options:
+        named = [
+            each
+            if each.kind == "choice"
+            else structs.replace(each, message=f"This mistake leads to that choice: {each.message}")
+            for each in named
+        ]
+    return "failed", f"{quoted} is not right.", named

@@ -1,0 +1,44 @@
+"""Supplies the fixtures when an author runs a `checks.py` under plain pytest."""
+
+import functools
+from pathlib import Path
+
+import pytest
+
+from grader.course.cases import Families, read_frozen
+from grader.course.loader import load_course
+from grader.course.solutions import Solutions
+from grader.marking.fixtures import CURRENT
+from grader.marking.student import Student, in_process
+from grader.marking.work import Work
+from grader.sandbox.launcher import Launcher
+from grader.sandbox.program import Program
+from grader.submission.reading import read_submission
+
+
+class Debugger:
+    def __init__(self, config: pytest.Config, root: Path) -> None:
+        config.stash[CURRENT] = {}
+        self.course = course = load_course(root)
+        self.solutions = Solutions(course)
+        self.work = None
+        if path := config.getoption("--student-code"):
+            self.work = Work(read_submission(path, course.functions))
+            launcher = Launcher(course.packages, [], course.limits)
+            self.program = Program(launcher, self.work.code, course.limits)
+            config.add_cleanup(launcher.close)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        exercise = self.course.exercise(item.path.parent.name)
+        reference = self.solutions.reference(exercise)
+        caller = (
+            functools.partial(self.program.call, exercise.id)
+            if self.work
+            else in_process(vars(reference))
+        )
+        item.config.stash[CURRENT] = {
+            "student": Student(caller),
+            "reference": reference,
+            "cases": Families(read_frozen(self.solutions, exercise), hidden=True),
+        }

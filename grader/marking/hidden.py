@@ -1,0 +1,150 @@
+"""The rubric of a whole course: pytest checks, run on hidden cases, against the reference."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec import structs
+
+from grader.course.cases import Cases, Families, read_frozen
+from grader.course.model import Course, Exercise
+from grader.course.parts import Curve, Diagram, Family
+from grader.course.practice import Check, Practice, Probe
+from grader.course.solutions import Solutions
+from grader.errors import CourseError
+from grader.marking.recording import Recorder, practice_from
+from grader.marking.rubric import Loan, Rubric, Verdict, status_of
+from grader.marking.session import Session, with_session
+from grader.marking.student import Caller, MismatchError, Student, in_process
+from grader.sandbox.process import SandboxError
+
+T = TypeVar("T")
+
+
+class _Bench:
+    """What one exercise's checks need, each part loaded when first used."""
+
+    def __init__(self, session: Session, exercise: Exercise) -> None:
+        self.session, self.solutions, self.exercise = session, session.solutions, exercise
+        self.path = self.solutions.course.private(exercise, "checks.py")
+        self.checks = session.checks.get(exercise.id, [])
+        if not self.checks:
+            raise CourseError(f"{self.path} has no checks. Add a function named test_something.")
+        self.reference = self.solutions.reference(exercise)
+        self.frozen = read_frozen(self.solutions, exercise)
+        self.hidden = Families(self.frozen, hidden=True)
+        self.proven: set[str] = set()
+
+    def run(self, check: Check, student: Student, cases: Families) -> BaseException | None:
+        return self.session.run(
+            self.exercise, check, student=student, reference=self.reference, cases=cases
+        )
+
+    def run_on_reference(self, check: Check, student: Student, cases: Families) -> None:
+        if failure := self.run(check, student, cases):
+            said = self.solutions.fault(self.path, failure)
+            raise CourseError(f"The reference does not pass test_{check.id}. {said}")
+
+    def prove(self, check: Check) -> None:
+        """Before a check counts against anybody in an unusual way, the reference must pass it."""
+        if check.id not in self.proven:
+            self.run_on_reference(check, Student(in_process(vars(self.reference))), self.hidden)
+            self.proven.add(check.id)
+
+    @functools.cached_property
+    def recordings(self) -> dict[str, Recorder]:
+        cases = Families(self.frozen, hidden=False)
+        recordings = {check.id: Recorder(self.solutions, self.exercise) for check in self.checks}
+        for check in self.checks:
+            self.run_on_reference(check, recordings[check.id], cases)
+        return recordings
+
+    @functools.cached_property
+    def practice(self) -> Practice:
+        probes = {check: recorder._probes for check, recorder in self.recordings.items()}
+        with self.solutions.blamed(self.path):
+            practice = practice_from(self.solutions, self.exercise, self.checks, probes)
+        return structs.replace(practice, figures=self.figures)
+
+    @functools.cached_property
+    def figures(self) -> list[Curve | Diagram]:
+        declared = functools.partial(self.solutions.declared, self.exercise, "working.py")
+        with self.solutions.blamed(self.path.with_name("working.py")):
+            curves = [
+                structs.replace(
+                    curve,
+                    expected=Cases(tuple(arguments) for _, arguments in curve.points).answers(
+                        getattr(self.reference, curve.of)
+                    ),
+                )
+                for curve in declared(Curve).values()
+            ]
+        return [*curves, *declared(Diagram).values()]
+
+    @functools.cached_property
+    def loans(self) -> list[Loan]:
+        lenders = self.solutions.course.foundations(self.exercise)
+        sources = {
+            name: text for each in lenders for name, text in self.solutions.sources(each).items()
+        }
+        functions = self.solutions.course.functions
+        return [(name, source, functions.get(name, [])) for name, source in sources.items()]
+
+
+class HiddenRubric(Rubric):
+    def __init__(self, session: Session) -> None:
+        self.solutions = session.solutions
+        self._session = session
+        self._benches: dict[str, _Bench] = {}
+
+    def _bench(self, exercise: Exercise) -> _Bench:
+        if exercise.id not in self._benches:
+            self._benches[exercise.id] = _Bench(self._session, exercise)
+        return self._benches[exercise.id]
+
+    def covers(self, exercise: Exercise) -> bool:
+        return exercise.id in self._session.checks
+
+    def checks(self, exercise: Exercise) -> list[Check]:
+        return self._bench(exercise).checks
+
+    def judge(self, exercise: Exercise, check: Check, caller: Caller) -> Verdict:
+        bench, student = self._bench(exercise), Student(caller)
+        failure = bench.run(check, student, bench.hidden)
+        if failure is None:
+            return Verdict("passed")
+        if isinstance(failure, SandboxError):
+            raise failure
+        if not isinstance(failure, MismatchError):
+            bench.prove(check)
+        return Verdict(status_of(student._last, exercise), failure)
+
+    def practice(self, exercise: Exercise) -> Practice:
+        return self._bench(exercise).practice
+
+    def figures(self, exercise: Exercise) -> list[Curve | Diagram]:
+        return self._bench(exercise).figures
+
+    def loans(self, exercise: Exercise) -> list[Loan]:
+        return self._bench(exercise).loans
+
+    def search(
+        self, exercise: Exercise, check: Check, fails: Callable[[Probe], bool]
+    ) -> Probe | None:
+        from grader.course.drawing import smallest
+
+        bench = self._bench(exercise)
+        bench.prove(check)
+        families = self.solutions.declared(exercise, "inputs.py", Family)
+        for name, probe in bench.recordings[check.id]._makers.items():
+            family = families.get(name[1])
+            if family and (found := smallest(family, lambda case, probe=probe: fails(probe(case)))):  # type: ignore[misc]
+                return probe(found)
+        return None
+
+
+def with_rubric(
+    course: Course, exercises: Sequence[Exercise], body: Callable[[HiddenRubric], T]
+) -> T:
+    """Run `body` while pytest holds the checks of these exercises."""
+    return with_session(Solutions(course), exercises, lambda session: body(HiddenRubric(session)))

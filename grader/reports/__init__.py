@@ -1,0 +1,1 @@
+"""A Result, or a class of them, as every kind of report."""

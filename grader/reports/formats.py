@@ -1,0 +1,37 @@
+"""One Result as a file."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from grader.files import write
+from grader.reports import charts, ci
+from grader.reports.rendering import render
+from grader.result import Result
+
+
+def as_json(result: Result) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(result), indent=1) + b"\n"
+
+
+def as_html(result: Result) -> str:
+    return render("pages/report.html", result=result, charts=charts)
+
+
+_FORMATS: dict[str, Callable[[Result], str | bytes]] = {
+    "json": as_json,
+    "html": as_html,
+    "markdown": ci.markdown,
+    "junit": lambda result: ci.junit([result]),
+}
+
+
+def save(result: Result, kind: str, path: Path) -> None:
+    """The path `-` is standard output."""
+    content = _FORMATS[kind](result)
+    if path == Path("-"):
+        sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+    else:
+        write(path, content)

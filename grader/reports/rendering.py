@@ -1,0 +1,48 @@
+"""The Jinja2 environment. A template's extension decides how values are escaped in it."""
+
+import functools
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from grader.files import TEMPLATES
+from grader.reports import text
+from grader.result import points
+
+
+def _prose(name: str) -> Any:
+    """A filter from `prose`, which is slow to import and needed by pages alone."""
+
+    def apply(source: str) -> Markup:
+        from grader.reports import prose
+
+        rendered: Markup = getattr(prose, name)(source)
+        return rendered
+
+    return apply
+
+
+@functools.cache
+def environment() -> jinja2.Environment:
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html", "xml"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    made.filters |= {
+        "points": points,
+        "markdown_text": text.markdown_text,
+        "plain_prose": text.plain_prose,
+        **{name: _prose(name) for name in ("markdown", "inline_markdown", "maths")},
+    }
+    return made
+
+
+def render(template: str, /, **values: Any) -> str:
+    """Whatever the values hold, the result has no control codes in it."""
+    return text.printable(environment().get_template(template).render(values))

@@ -1,0 +1,177 @@
+"""The one record that every report is made from. A student may see all of it."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+Status = Literal["passed", "failed", "error", "timeout", "missing", "unreadable", "ungraded"]
+
+SCORE_DECIMALS = 4
+
+
+class Table(Struct, omit_defaults=True):
+    columns: list[str]
+    rows: list[list[str]]
+    title: str = ""
+
+
+class Working(Struct, omit_defaults=True):
+    """How a right answer is reached, as the course tells it."""
+
+    conclusion: str
+    table: Table | None = None
+    formula: str = ""  # LaTeX
+    bars: dict[str, float] = {}
+
+
+class Plot(Struct, tag="plot", tag_field="kind"):
+    title: str
+    x_label: str
+    y_label: str
+    xs: list[float]
+    expected: list[float]
+    yours: list[float | None]  # None where the student's code gave no number
+
+
+class Node(Struct):
+    label: str
+    children: list[tuple[str, "Node"]] = []
+
+
+class Drawing(Struct, tag="drawing", tag_field="kind"):
+    title: str
+    root: Node
+
+
+class Location(Struct, frozen=True, omit_defaults=True):
+    file: str
+    line: int
+    text: str = ""
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        if self.cell is None:
+            return f"{self.file}:{self.line}"
+        return f"{self.file}, cell {self.cell}, line {self.line}"
+
+
+class Example(Struct, omit_defaults=True):
+    call: str
+    returned: str  # empty when the call gave no value
+    expected: str
+    inputs: list[Table] = []  # arguments too long for the call's one line
+    printed: str = ""
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    message: str
+    location: Location | None = None
+
+
+class Diagnosis(Struct):
+    id: str
+    message: str
+    kind: Literal["misconception", "pattern", "choice"] = "misconception"
+    items: list[str] = []  # the checks and questions that it explains
+
+
+class Item(Struct, omit_defaults=True):
+    id: str
+    kind: Literal["check", "question"]
+    status: Status
+    score: float
+    max_score: float
+    message: str  # all that follows but the working, as plain text
+    title: str = ""
+    summary: str = ""
+    location: Location | None = None
+    example: Example | None = None
+    working: list[Working] = []
+
+    @property
+    def needs_work(self) -> bool:
+        return self.status not in ("passed", "ungraded")
+
+
+class Adjustment(Struct):
+    """An instructor's word on a mark."""
+
+    computed: float
+    comment: str
+
+
+class ExerciseResult(Struct):
+    id: str
+    title: str
+    score: float
+    max_score: float
+    items: list[Item]
+    diagnoses: list[Diagnosis] = []
+    notes: list[Note] = []
+    pictures: list[Plot | Drawing] = []
+    adjustment: Adjustment | None = None
+
+    @property
+    def state(self) -> Literal["done", "not started", "in progress"]:
+        if not any(item.needs_work for item in self.items):
+            return "done"
+        started = any(item.status != "missing" for item in self.items)
+        return "in progress" if started else "not started"
+
+    @property
+    def next_item(self) -> Item | None:
+        """The most useful thing to fix: what is wrong comes before what is not yet tried."""
+        explained = {item for diagnosis in self.diagnoses for item in diagnosis.items}
+        return min(
+            (item for item in self.items if item.needs_work),
+            key=lambda item: (item.status == "missing", item.kind, item.id not in explained),
+            default=None,
+        )
+
+    def diagnoses_of(self, item: Item) -> list[Diagnosis]:
+        return [diagnosis for diagnosis in self.diagnoses if item.id in diagnosis.items]
+
+
+class Result(Struct, kw_only=True):
+    format: int = 1
+    student: str
+    course: str
+    score: float = 0.0
+    max_score: float = 0.0
+    isolation: str
+    practice: bool = False  # marked on a handout's practice cases, so not the final mark
+    exercises: list[ExerciseResult]
+    notes: list[str] = field(default_factory=list)
+    problem: str = ""  # why nothing could be marked
+    adjustment: Adjustment | None = None
+
+    @property
+    def next_exercise(self) -> ExerciseResult | None:
+        """The first exercise with a mistake in it, else the first that is unfinished."""
+        return min(
+            (exercise for exercise in self.exercises if exercise.next_item),
+            key=lambda exercise: all(
+                item.status == "missing" for item in exercise.items if item.needs_work
+            ),
+            default=None,
+        )
+
+    def add_up(self) -> None:
+        self.score = total([exercise.score for exercise in self.exercises])
+        self.max_score = total([exercise.max_score for exercise in self.exercises])
+
+
+class Evidence(Struct):
+    """What staff may see of a submission and its author may not, so it is no part of a Result."""
+
+    hidden_failures: dict[tuple[str, str], tuple[str, str]] = {}  # exercise, check -> case, outcome
+    unexplained: dict[str, tuple[int, str]] = {}  # exercise -> a fingerprint, and an example
+
+
+def total(scores: list[float]) -> float:
+    return round(float(sum(scores)), SCORE_DECIMALS)
+
+
+def points(score: float) -> str:
+    """A score as every report writes it."""
+    return f"{score:.{SCORE_DECIMALS}f}".rstrip("0").rstrip(".")

@@ -1,0 +1,132 @@
+"""What a worker may do on Linux: compute, and read the standard library and allowed packages.
+
+Everything slow is prepared once in the helper; each forked worker only calls `enter`.
+"""
+
+import contextlib
+import ctypes
+import errno
+import os
+import resource
+import signal
+import struct
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import landlockpy
+
+NOBODY = 65534
+
+_ALLOWED_CALLS = """
+    read readv pread64 write writev lseek getdents64 fstat newfstatat stat lstat statx access
+    faccessat faccessat2 readlink readlinkat getcwd dup brk mmap munmap mremap mprotect madvise
+    mbind futex rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall getrandom
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
+    pselect6 select pause sched_yield sched_getaffinity getpid getppid gettid getuid geteuid getgid
+    getegid uname sysinfo exit exit_group
+"""
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SECCOMP_MODE_FILTER = 2
+_CAPABILITY_VERSION_3 = 0x20080522
+_BPF_INSTRUCTION_BYTES = 8
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_prctl, _capset = _libc.prctl, _libc.capset
+_prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong]
+
+
+class UnavailableError(Exception):
+    """This machine cannot confine a worker; the message says why."""
+
+
+class Confinement:
+    def __init__(
+        self, library: Sequence[str], packages: Sequence[Path], channel: int, use_landlock: bool
+    ) -> None:
+        self._filter = _system_call_filter(channel)
+        self._ruleset = None
+        if use_landlock and self._filter and landlockpy.supported():
+            self._ruleset = _read_only_ruleset(_readable(library, packages))
+        elif os.geteuid() != 0:
+            missing = "Landlock (Linux 5.13 or later)" if self._filter else "libseccomp"
+            raise UnavailableError(f"this machine has no {missing}")
+        self.name = ("landlock" if self._ruleset else "uid") + "+seccomp" * bool(self._filter)
+
+    def enter(self) -> None:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        if self._ruleset:
+            self._ruleset.restrict()
+            self._ruleset.close()
+            _succeed(_capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)))
+        else:
+            os.setgroups([])
+            os.setgid(NOBODY)
+            os.setuid(NOBODY)
+            resource.setrlimit(resource.RLIMIT_NPROC, (1, 1))
+        die_with_parent()  # only now: a change of user clears it
+        _succeed(_prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
+        if self._filter:
+            length = len(self._filter) // _BPF_INSTRUCTION_BYTES
+            program = struct.pack("HP", length, ctypes.addressof(self._filter))
+            _succeed(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0))
+
+
+def die_with_parent() -> None:
+    _succeed(_prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, None, 0, 0))
+
+
+def _succeed(returned: int) -> None:
+    if returned != 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def _system_call_filter(channel: int) -> ctypes.Array[ctypes.c_char] | None:
+    try:
+        import pyseccomp as seccomp
+    except (RuntimeError, OSError):
+        return None
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    for name in _ALLOWED_CALLS.split():
+        rules.add_rule(seccomp.ALLOW, name)
+    changes_a_file = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
+    for name, flags in (("open", 1), ("openat", 2)):
+        rules.add_rule(
+            seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, changes_a_file, 0)
+        )
+    # Code that closes every descriptor is still marked.
+    rules.add_rule(seccomp.ALLOW, "close", seccomp.Arg(0, seccomp.NE, channel))
+    rules.add_rule(seccomp.ALLOW, "dup2", seccomp.Arg(1, seccomp.NE, channel))
+    # The flag commands only: F_SETOWN would let a worker signal another process.
+    rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.LE, 3))
+    # Compiled here, since libseccomp's own load() would compile it again in every worker.
+    with os.fdopen(os.memfd_create("filter"), "w+b") as compiled:
+        rules.export_bpf(compiled)
+        compiled.seek(0)
+        program = compiled.read()
+    return ctypes.create_string_buffer(program, len(program))
+
+
+def _read_only_ruleset(paths: Iterator[Path]) -> landlockpy.Ruleset:
+    ruleset = landlockpy.Ruleset(scoped=landlockpy.Scope.SIGNAL)
+    read_file = landlockpy.AccessFS.READ_FILE
+    read_folder = read_file | landlockpy.AccessFS.READ_DIR
+    for path in paths:
+        with contextlib.suppress(FileNotFoundError):
+            ruleset.allow_path(path, read_folder if path.is_dir() else read_file)
+    return ruleset
+
+
+def _readable(library: Sequence[str], packages: Sequence[Path]) -> Iterator[Path]:
+    # Entry by entry, because site-packages, and the solutions in it, can lie inside the library.
+    for folder in map(Path, library):
+        if folder.is_dir():
+            yield from (entry for entry in folder.iterdir() if not entry.name.endswith("-packages"))
+    for package in packages:
+        yield from (package, package.with_name(f"{package.name}.libs"))
+    yield Path("/etc/ld.so.cache")
+    maps = Path("/proc/self/maps").read_text().splitlines()
+    system = {Path(line.split(maxsplit=5)[-1]).parent for line in maps if "/libc." in line}
+    for folder in {*system, Path(sys.base_prefix, "lib")}:
+        holds_python = any(folder.glob("python3*"))
+        yield from folder.glob("*.so*") if holds_python else [folder]

@@ -1,0 +1,107 @@
+"""Marks one student's work."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from grader.course.model import Course
+from grader.errors import GraderError
+from grader.result import Result
+from grader.sandbox.launcher import Launcher
+from grader.submission.model import Submission
+from grader.submission.reading import read_submission
+from grader.workflows.desk import Desk, owner_of
+
+if TYPE_CHECKING:
+    from grader.course.asked import Paper
+    from grader.marking.marker import Marker
+
+T = TypeVar("T")
+
+
+def issued_desk(path: Path, problem_set: Path, student: str | None, only: Sequence[str]) -> Desk:
+    """For an instructor: one student's work, against the variant that they were given."""
+    from grader.workflows.assignment import find_assignment
+
+    assignment = find_assignment(None, problem_set, only)
+    assert assignment.manifest
+    student = student or owner_of(path)
+    if student not in assignment.manifest.students:
+        raise GraderError(
+            f"{problem_set} has no student '{student}'. Say whose work this is with --student."
+        )
+    return Desk(
+        path,
+        assignment.course,
+        assignment.exercises,
+        student,
+        False,
+        assignment.manifest.paper(student),
+    )
+
+
+def check(desk: Desk, *, reveal: bool = False) -> Result:
+    with Launcher(desk.outline.packages, [], desk.outline.limits) as launcher:
+        submission = read_work(desk)
+        sources = [cell.source for source in submission.modules.values() for cell in source.cells]
+        launcher.preload(launcher.wanted_by(sources))  # on another core, while pytest is imported
+        return with_marker(
+            desk, launcher, reveal, lambda marker, paper: _mark(desk, submission, marker, paper)
+        )
+
+
+def _mark(desk: Desk, submission: Submission, marker: "Marker", paper: "Paper") -> Result:
+    result, _ = marker.mark(desk.student, submission, desk.exercises, paper)
+    if result.next_exercise:
+        desk.move_to(result.next_exercise.id)
+    if (
+        isinstance(desk.outline, Course)
+        and desk.outline.root == desk.path.resolve()
+        and not submission.answers.path
+    ):
+        from grader.workflows.start import add_answers_file
+
+        with contextlib.suppress(GraderError):
+            add_answers_file(desk.outline)
+    return result
+
+
+def read_work(desk: Desk) -> Submission:
+    if (
+        desk.path == Path()
+        and not desk.is_home
+        and not any(desk.file_of(each).exists() for each in desk.exercises)
+    ):
+        return Submission()  # `list`, run in some folder that holds no work
+    submission = read_submission(desk.path, desk.outline.functions)
+    named = submission.answers.set_id
+    if named and isinstance(desk.outline, Course) and desk.paper is None:
+        raise GraderError(
+            f"{submission.answers.path} answers problem set {named[:40]}, whose numbers are each "
+            "student's own. Check it inside its handout or, as an instructor, add --set."
+        )
+    return submission
+
+
+def with_marker(
+    desk: Desk, launcher: Launcher, reveal: bool, body: Callable[["Marker", "Paper"], T]
+) -> T:
+    from grader.marking.marker import Marker
+
+    outline = desk.outline
+    if not isinstance(outline, Course):
+        from grader.marking.rubric import PracticeRubric
+
+        return body(
+            Marker(outline, PracticeRubric(outline.read_practice()), launcher), outline.paper
+        )
+
+    from grader.course.questions import lesson_paper
+    from grader.marking.hidden import HiddenRubric, with_rubric
+
+    def marked(rubric: HiddenRubric) -> T:
+        paper = lesson_paper(rubric.solutions, desk.exercises) if desk.paper is None else desk.paper
+        return body(Marker(outline, rubric, launcher, reveal=reveal), paper)
+
+    return with_rubric(outline, desk.exercises, marked)

@@ -1,0 +1,114 @@
+"""Draws each exercise's strategies into the cases that marks come from."""
+
+import random
+import secrets
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from grader.course.cases import CASES_FILE, Frozen, FrozenFamily, fingerprint, mirrored, read_frozen
+from grader.course.drawing import draw
+from grader.course.model import Course, Exercise
+from grader.course.parts import Family, as_arguments
+from grader.course.solutions import Solutions
+from grader.errors import CourseError
+from grader.files import write
+from grader.workflows.parallel import in_parallel
+
+_encode = msgspec.json.encode
+
+
+def freeze(
+    course: Course, only: Sequence[str], *, fresh: bool, jobs: int | None = None
+) -> list[str]:
+    """Returns the exercises whose cases changed."""
+    solutions = Solutions(course)
+    frozen = {each.id: read_frozen(solutions, each) for each in course.exercises if each.code}
+    stale = [
+        each
+        for each in course.select(only)
+        if each.code
+        and (current := fingerprint(solutions, each))
+        and (fresh or current != frozen[each.id].drawn_from)
+    ]
+    families: dict[tuple[str, str], Family] = {}
+    for exercise in stale:
+        seed = secrets.token_hex(8) if fresh else frozen[exercise.id].seed or secrets.token_hex(8)
+        frozen[exercise.id] = Frozen(seed=seed, drawn_from=fingerprint(solutions, exercise))
+        declared = solutions.declared(exercise, "inputs.py", Family)
+        families |= {(exercise.id, name): family for name, family in declared.items()}
+
+    def drawn(key: tuple[str, str]) -> tuple[tuple[str, str], FrozenFamily]:
+        return key, _draw_family(
+            solutions, course.exercise(key[0]), key[1], families[key], frozen[key[0]].seed
+        )
+
+    results = dict(in_parallel(drawn, list(families), jobs))
+    for key in families:
+        frozen[key[0]].families[key[1]] = results[key]
+    # A case is hidden only if no exercise shows it, even in reverse or inside a larger one.
+    shown = {
+        _encode(part)
+        for each in frozen.values()
+        for family in each.families.values()
+        for case in family.practice
+        for part in _parts([list(case), list(mirrored(case))])
+    }
+    for key, family in results.items():
+        unseen = [
+            case
+            for case in family.hidden
+            if _encode(case) not in shown and _encode(case[:1] and case[0]) not in shown
+        ]
+        family.hidden = (unseen or family.hidden or family.practice)[: families[key].hidden]
+    for exercise in stale:
+        write(course.private(exercise, CASES_FILE), _one_case_a_line(frozen[exercise.id]))
+    return [each.id for each in stale]
+
+
+def _draw_family(
+    solutions: Solutions, exercise: Exercise, name: str, family: Family, seed: str
+) -> FrozenFamily:
+    """The practice cases, and every other case drawn."""
+    where = f"{solutions.course.private(exercise, 'inputs.py')}: family '{name}'"
+    examples = [as_arguments(example) for example in family.examples]
+    with solutions.blamed(where):
+        pool = draw(family, 2 * (family.hidden + family.practice), f"{seed}{name}")
+        for case in (*examples, *pool):
+            if msgspec.json.decode(_encode(case)) != list(case):
+                raise CourseError(
+                    f"{where} gives {case!r:.200}, which JSON cannot hold. Use finite numbers, "
+                    "text, None, lists, and dicts with text keys."
+                )
+    pool = sorted(
+        (case for case in pool if case not in examples), key=lambda case: len(_encode(case))
+    )
+    # From the shorter cases, to be readable; not just the shortest, which hide most mistakes.
+    rng = random.Random(seed + name)
+    short = range(min(len(pool), max(len(pool) // 4, family.practice)))
+    chosen = sorted(rng.sample(short, min(len(short), max(0, family.practice - len(examples)))))
+    others = [case for index, case in enumerate(pool) if index not in chosen]
+    rng.shuffle(others)
+    return FrozenFamily(family.when, examples + [pool[index] for index in chosen], others)
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        yield value
+        for item in value:
+            yield from _parts(item)
+
+
+def _one_case_a_line(frozen: Frozen) -> bytes:
+    document = msgspec.to_builtins(frozen)
+    lines: list[bytes] = []
+    for family in document["families"].values():
+        for kind in ("practice", "hidden"):
+            lines += map(_encode, family[kind])
+            family[kind] = ["%b"] * len(family[kind])
+        family["when"] = family["when"].replace("%", "%%")
+    return (
+        msgspec.json.format(_encode(document), indent=1).replace(b'"%b"', b"%b") % tuple(lines)
+        + b"\n"
+    )

@@ -1,0 +1,81 @@
+"""Runs a task over many inputs, in forked copies of this process."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import wait
+from typing import Any, TypeVar
+
+from grader.errors import GraderError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_RESTARTS = 3
+
+# Set in each forked process. Inherited, so the task need not be picklable.
+_task_at: Callable[[int], Any]
+
+
+def in_parallel(
+    task: Callable[[T], R],
+    inputs: Sequence[T],
+    jobs: int | None,
+    prepare: Callable[[], None] = lambda: None,
+) -> Iterator[R]:
+    """Yields results as they come. What a killed process had not finished is run again."""
+    if sys.platform != "linux":  # forking is unsafe on macOS and absent on Windows
+        yield from map(task, inputs)
+        return
+    jobs = min(jobs or len(os.sched_getaffinity(0)), len(inputs))
+    if jobs <= 1:
+        yield from map(task, inputs)
+        return
+    pending = dict.fromkeys(range(len(inputs)))
+    gc.freeze()  # so that the copies go on sharing this process's memory
+    for _ in range(_RESTARTS + 1):
+        pool = ProcessPoolExecutor(
+            jobs,
+            multiprocessing.get_context("fork"),
+            _begin,
+            (lambda index: task(inputs[index]), prepare),
+        )
+        try:
+            futures = {pool.submit(_run, index): index for index in pending}
+            for future in as_completed(futures):
+                result = future.result()
+                del pending[futures.pop(future)]
+                yield result
+            return
+        except BrokenProcessPool:
+            continue
+        finally:
+            for child in multiprocessing.active_children():
+                child.kill()
+            pool.shutdown()
+    raise GraderError("The grader's processes keep being killed. Is memory short? Try --jobs 1.")
+
+
+def _begin(task_at: Callable[[int], Any], prepare: Callable[[], None]) -> None:
+    global _task_at
+    _task_at = task_at
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    prepare()
+
+
+def _follow_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    wait([parent.sentinel])
+    os._exit(1)
+
+
+def _run(index: int) -> Any:
+    return _task_at(index)

@@ -1,0 +1,61 @@
+from proportions import class_counts, proportions
+from slips import UNGUARDED
+
+from grader.authoring import mistake
+
+
+@mistake(of="class_counts")
+def never_adds_up(labels: list[str]) -> object:
+    """Every count is 1. When a label comes again, add to its count."""
+    return dict.fromkeys(labels, 1)
+
+
+@mistake(of="class_counts")
+def starts_at_zero(labels: list[str]) -> object:
+    """Every count is one too low. The first time that you meet a label counts too."""
+    return {label: count - 1 for label, count in class_counts(labels).items()}
+
+
+@mistake(of="class_counts")
+def returns_in_loop(labels: list[str]) -> object:
+    """Only the first label is counted. Is `return` indented inside the loop?"""
+    return {labels[0]: 1}
+
+
+@mistake(of="proportions")
+def divides_by_class_count(counts: list[float]) -> object:
+    """You divide by the number of classes. Divide by the number of examples: the sum of the
+    counts."""
+    return [count / len(counts) for count in counts]
+
+
+@mistake(of="proportions")
+def divides_by_the_rest(counts: list[float]) -> object:
+    """You compare each class with the others, which gives odds. A share is out of the whole
+    node."""
+    return [count / (sum(counts) - count) for count in counts]
+
+
+@mistake(of="proportions")
+def percentages(counts: list[float]) -> object:
+    """These are percentages. A proportion lies between 0 and 1."""
+    return [100 * p for p in proportions(counts)]
+
+
+@mistake(of="proportions")
+def floor_division(counts: list[float]) -> object:
+    """Your shares are rounded down to whole numbers. `//` drops the fraction and `/` keeps it."""
+    return [count // sum(counts) for count in counts]
+
+
+@mistake(of="proportions")
+def drops_zeros(counts: list[float]) -> object:
+    """A class with count 0 is missing from your list. Keep it, with share 0, so that positions
+    still line up."""
+    return [p for p in proportions(counts) if p]
+
+
+@mistake(of="proportions")
+def empty_node_accepted(counts: list[float]) -> object:
+    """A node with no examples has no proportions. Check the total first, and raise ValueError."""
+    return proportions(counts) if sum(counts) else UNGUARDED

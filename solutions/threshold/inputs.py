@@ -1,0 +1,71 @@
+from random import Random
+
+from count_shapes import hundredths
+from cuts import best_among, best_thresholds
+from hypothesis import strategies as st
+from information_gain import information_gain
+from threshold import midpoints
+
+from grader.authoring import Family
+
+Case = tuple[list[float], list[str]]
+_TWO, _THREE = ["Yes", "No"], ["Yes", "No", "Maybe"]
+
+
+def _labelled(
+    values: st.SearchStrategy[list[float]], classes: list[str]
+) -> st.SearchStrategy[Case]:
+    def with_labels(drawn: list[float]) -> st.SearchStrategy[Case]:
+        labels = st.lists(st.sampled_from(classes), min_size=len(drawn), max_size=len(drawn))
+        return st.tuples(st.just(drawn), labels.filter(lambda found: len(set(found)) > 1))
+
+    return values.flatmap(with_labels)
+
+
+def _entropy_disagrees(seed: int) -> Case:
+    rng = Random(seed)
+    while True:
+        values: list[float] = list(rng.sample(range(1, 60), rng.randint(6, 12)))
+        labels = rng.choices(_THREE, k=len(values))
+        rival = best_among(midpoints(values), values, labels, information_gain).options
+        if not any(cut in rival for cut in best_thresholds(values, labels).options):
+            return values, labels
+
+
+_DISTINCT = st.lists(st.integers(1, 99) | hundredths(-9, 9), min_size=4, max_size=12, unique=True)
+_REPEATS = st.lists(st.integers(1, 5), min_size=6, max_size=12).filter(lambda v: len(set(v)) > 1)
+_EQUAL = st.builds(lambda value, n: [value] * n, st.integers(0, 50), st.integers(2, 6))
+
+in_order = Family(
+    _labelled(_DISTINCT.map(sorted), _TWO),
+    "",
+    25,
+    6,
+    [([10, 20, 30, 90], ["No", "Yes", "Yes", "Yes"])],
+)
+any_order = Family(_labelled(_DISTINCT, _TWO), "the values are not sorted", 25, 8)
+three_classes = Family(
+    st.integers(0, 2**64).map(_entropy_disagrees), "there are three classes", 15, 4
+)
+repeats = Family(
+    _labelled(_REPEATS, _TWO),
+    "values repeat",
+    35,
+    9,
+    [
+        ([1, 2, 2, 2, 3], ["No", "No", "Yes", "Yes", "Yes"]),
+        ([1, 1, 2, 2, 2, 2, 3], ["No", "No", "No", "Yes", "Yes", "Yes", "Yes"]),
+        ([1, 1, 2, 2], ["Yes", "No", "Yes", "No"]),
+        ([1, 1, 1, 2, 2, 2, 2], ["Yes", "No", "No", "No", "No", "No", "Yes"]),
+    ],
+)
+all_equal = Family(_labelled(_EQUAL, _TWO), "all the values are equal", 10, 4)
+
+
+def eight_incomes(rng: Random) -> list[int]:
+    return sorted(rng.sample(range(20, 200, 5), 8))
+
+
+def some_defaults(rng: Random) -> list[str]:
+    defaults = rng.randint(3, 4)
+    return rng.sample(_TWO, 8, counts=[defaults, 8 - defaults])

@@ -1,0 +1,112 @@
+from random import Random
+from typing import Any
+
+from first_split import Rows, gains
+from hypothesis import strategies as st
+from split_rivals import averaged, misled
+from table_shapes import Case, tables, tables_where, themed_table
+from tree import Tree, build_tree, groups
+
+from grader.authoring import Family
+
+
+def _depth(tree: Tree) -> int:
+    return 1 + max(map(_depth, tree["branches"].values())) if isinstance(tree, dict) else 0
+
+
+def _consistent(rows: Rows, features: list[str], target: str) -> bool:
+    labels: dict[tuple[str, ...], str] = {}
+    return all(
+        labels.setdefault(tuple(r[f] for f in features), r[target]) == r[target] for r in rows
+    )
+
+
+def _deep(*case: Any) -> bool:
+    return _consistent(*case) and _depth(build_tree(*case)) >= 2
+
+
+def _outvoted(rows: Rows, features: list[str], target: str) -> bool:
+    """Some rows are alike in every feature, and the first of them is in the minority."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for row in rows:
+        alike.setdefault(tuple(row[name] for name in features), []).append(row[target])
+    return any(2 * labels.count(labels[0]) < len(labels) for labels in alike.values())
+
+
+def _gain_comes_later(rows: Rows, features: list[str], target: str) -> bool:
+    """A mixed node has no gain, yet splitting it twice sorts it out."""
+    stalled = len(groups(rows, target)) > 1 and max(gains(rows, features, target).values()) < 1e-9
+    return stalled and _consistent(rows, features, target)
+
+
+@st.composite
+def _parity(draw: st.DrawFn) -> Case:
+    names = draw(st.permutations(["Left", "Right", "Lamp", "Fan", "Door"]))
+    yes, no = draw(st.permutations(["Yes", "No"]))
+    pairs = draw(st.permutations([(a, b) for a in ("Up", "Down") for b in ("Up", "Down")]))
+    rows = [{names[0]: a, names[1]: b, names[2]: yes if a == b else no} for a, b in pairs]
+    return rows, list(names[:2]), names[2]
+
+
+@st.composite
+def _tree_and_row(draw: st.DrawFn, unseen: bool) -> tuple[Tree, dict[str, str]]:
+    rows, features, target = draw(tables_where(_deep, widest=3, classes=3))
+    tree = build_tree(rows, features, target)
+    row = {name: value for name, value in draw(st.sampled_from(rows)).items() if name != target}
+    if unseen:
+        path, node = [], tree
+        while isinstance(node, dict):
+            path.append(node["feature"])
+            node = node["branches"][row[node["feature"]]]
+        row[draw(st.sampled_from(path[::-1]))] = "Other"
+    return tree, row
+
+
+_SKY = [
+    {"Sky": sky, "Play": play} for sky, play in [("Rain", "No"), ("Sun", "Yes"), ("Sun", "Yes")]
+]
+_NESTED = {
+    "feature": "Sky",
+    "branches": {
+        "Sun": "Yes",
+        "Rain": {"feature": "Wind", "branches": {"Weak": "Yes"}, "default": "No"},
+    },
+    "default": "Yes",
+}
+
+shallow = Family(
+    tables(widest=3).filter(lambda c: _depth(build_tree(*c)) <= 1),
+    "",
+    20,
+    4,
+    [(_SKY, ["Sky"], "Play")],
+)
+deep = Family(tables_where(_deep), "the tree has more than one level", 35, 5)
+uneven = Family(tables_where(misled(averaged), widest=3), "", 15, 3)
+contradictory = Family(tables_where(_outvoted, widest=2, classes=3), "the features run out", 25, 4)
+no_first_gain = Family(
+    _parity().filter(lambda case: _gain_comes_later(*case)), "no single split helps", 8, 3
+)
+known_values = Family(
+    _tree_and_row(False),
+    "",
+    55,
+    6,
+    [(_NESTED, {"Sky": "Rain", "Wind": "Weak"}), ("No", {"Sky": "Sun"})],
+)
+unseen_values = Family(
+    _tree_and_row(True),
+    "a value has no branch",
+    50,
+    6,
+    [(_NESTED, {"Sky": "Rain", "Wind": "Gale"})],
+)
+
+
+def table_with_mixed_branch(rng: Random) -> dict[str, Any]:
+    """The question names the first split, so that one must be clear too."""
+    while True:
+        table = themed_table(rng)
+        best, second, *_ = sorted(gains(**table).values(), reverse=True)
+        if best - second > 0.02:
+            return table
