@@ -25,7 +25,7 @@ class Debugger:
         if path := config.getoption("--student-code"):
             self.work = Work(read_submission(path, course.functions))
             launcher = Launcher(course.packages, [], course.limits)
-            self.program = Program(launcher, self.work.code, course.limits)
+            self.program = Program(launcher, self.work.code)
             config.add_cleanup(launcher.close)
 
     @pytest.hookimpl(tryfirst=True)

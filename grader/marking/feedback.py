@@ -71,26 +71,31 @@ class Feedback:
     def _wrong_in(self, check: str) -> list[Trial]:
         return [trial for trial in self._trials_in(check) if not trial.right]
 
-    def illustrate(self, check: Check, item: Item, work: Work, *, search: bool) -> None:
-        """Fill in a failed check's summary, example and location."""
-        wrong = self._wrong_in(check.id)
-        if not wrong and search and item.status != "timeout":
-            found = self._rubric.search(
-                self._exercise, check, lambda p: not self._try([p])[0].right
-            )
-            wrong = [trial for trial in self._try([found] if found else []) if not trial.right]
-        functions = [
-            probe.function for probe in self._practice.probes[check.id]
-        ] or self._exercise.functions
-        if not wrong:
-            item.summary = _UNSHOWN[item.status]
-            item.location = work.definition(self._exercise, functions[0])
-            return
-        probe, outcome = wrong[0]
+    def illustrate(self, failing: Sequence[tuple[Check, Item]], work: Work) -> None:
+        """Fill in each failed check's summary, example and location."""
+        shown = {check.id: wrong[0] for check, _ in failing if (wrong := self._wrong_in(check.id))}
+        unshown = [check for check, item in failing if item.status in ("failed", "error")]
+        if unshown and not shown.keys() & {check.id for check in unshown}:
+            shown |= self._search(unshown[0])  # slow, so only to have one example at all
+        for check, item in failing:
+            if trial := shown.get(check.id):
+                self._show(trial, item, work)
+            else:
+                functions = [probe.function for probe in self._practice.probes[check.id]]
+                item.summary = _UNSHOWN[item.status]
+                item.location = work.definition(
+                    self._exercise, [*functions, *self._exercise.functions][0]
+                )
+
+    def _search(self, check: Check) -> dict[str, Trial]:
+        found = self._rubric.search(self._exercise, check, lambda p: not self._try([p])[0].right)
+        return {check.id: trial for trial in self._try([found] if found else []) if not trial.right}
+
+    def _show(self, trial: Trial, item: Item, work: Work) -> None:
+        probe, outcome = trial
         trouble = outcome.trouble
-        item.location = work.locate(trouble.place if trouble else None) or work.definition(
-            self._exercise, probe.function
-        )
+        crash = work.locate(trouble.place) if trouble else None
+        item.location = crash or work.definition(self._exercise, probe.function)
         item.summary = self._summary(probe, outcome, item)
         if item.status != "missing" and not (trouble and trouble.kind in ("syntax", "misnamed")):
             item.example = self._example(probe, outcome)

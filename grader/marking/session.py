@@ -22,6 +22,7 @@ _UNUSED_PLUGINS = """
     setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception
     warnings debugging tmpdir
 """
+_OUR_FIXTURES = {"student", "reference", "cases", "request"}
 _OPTIONS = [
     "--disable-plugin-autoload",
     "--noconftest",
@@ -38,7 +39,8 @@ class Session:
         self.solutions = solutions
         self.checks: dict[str, list[Check]] = {}
         self._body = body
-        self._items: dict[tuple[str, str], pytest.Item] = {}
+        self._items: dict[tuple[str, str], pytest.Function] = {}
+        self._plain: set[pytest.Function] = set()
         self._raised: BaseException | None = None
         self._returned: list[Any] = []
         self._failure: BaseException | None = None
@@ -46,6 +48,13 @@ class Session:
     def run(self, exercise: Exercise, check: Check, **values: Any) -> BaseException | None:
         """Run one check with these fixture values, and return what it raised."""
         item = self._items[exercise.id, check.id]
+        if item in self._plain:  # nothing to set up, and pytest's protocol costs more than a check
+            item.funcargs = values
+            try:
+                item.runtest()
+            except (Exception, pytest.fail.Exception, pytest.skip.Exception) as failure:
+                return failure
+            return None
         item.config.stash[fixtures.CURRENT] = values
         self._failure = None
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
@@ -98,6 +107,14 @@ class Session:
         exercise = item.path.parent.name
         if self._items.setdefault((exercise, name), item) is not item:
             raise CourseError(f"{item.path}: two checks are called {item.name}. Rename one.")
+        marks = {mark.name for mark in item.iter_markers()}
+        own = set(item.fixturenames) - _OUR_FIXTURES
+        if (
+            not own
+            and marks <= {"weight"}
+            and "request" not in inspect.signature(item.function).parameters
+        ):
+            self._plain.add(item)
         self.checks.setdefault(exercise, []).append(Check(name, " ".join(title.split()), weight))
 
 

@@ -62,4 +62,5 @@ def _predict(renderer: Any, tokens: Sequence["Token"], index: int, *unused: Any)
     if tokens[index].nesting < 0:
         return "</details></div>\n"
     question = inline_markdown(tokens[index].info.strip().removeprefix("predict").strip())
-    return f'<div class="predict"><p><b>Predict.</b> {question}</p><details><summary>Reveal</summary>\n'
+    prompt = f"<p><b>Predict.</b> {question}</p>"
+    return f'<div class="predict">{prompt}<details><summary>Reveal</summary>\n'

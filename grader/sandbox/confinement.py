@@ -11,7 +11,7 @@ import resource
 import signal
 import struct
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import landlockpy
@@ -44,7 +44,9 @@ class Confinement:
     def __init__(
         self, library: Sequence[str], packages: Sequence[Path], channel: int, use_landlock: bool
     ) -> None:
-        self._filter = _system_call_filter(channel)
+        # In a fork, because the library's imports would slow down every later one.
+        program = output_of_fork(lambda: _system_call_filter(channel))
+        self._filter = ctypes.create_string_buffer(program, len(program)) if program else None
         self._ruleset = None
         if use_landlock and self._filter and landlockpy.supported():
             self._ruleset = _read_only_ruleset(_readable(library, packages))
@@ -81,12 +83,28 @@ def _succeed(returned: int) -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
-def _system_call_filter(channel: int) -> ctypes.Array[ctypes.c_char] | None:
-    try:
-        import pyseccomp as seccomp
-    except (RuntimeError, OSError):
-        return None
+def output_of_fork(task: Callable[[], bytes]) -> bytes:
+    """Run a task in a throwaway copy of this process. If it raises, the output is empty."""
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            os.write(writing, task())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as stream:
+        output = stream.read()
+    os.waitpid(child, 0)
+    return output
+
+
+def _system_call_filter(channel: int) -> bytes:
+    """Compiled once, since libseccomp's own load() would compile it again in every worker."""
+    import pyseccomp as seccomp
+
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    with contextlib.suppress(OSError):  # a tree is quicker to attach; old libraries lack it
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
     for name in _ALLOWED_CALLS.split():
         rules.add_rule(seccomp.ALLOW, name)
     changes_a_file = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
@@ -99,12 +117,10 @@ def _system_call_filter(channel: int) -> ctypes.Array[ctypes.c_char] | None:
     rules.add_rule(seccomp.ALLOW, "dup2", seccomp.Arg(1, seccomp.NE, channel))
     # The flag commands only: F_SETOWN would let a worker signal another process.
     rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.LE, 3))
-    # Compiled here, since libseccomp's own load() would compile it again in every worker.
     with os.fdopen(os.memfd_create("filter"), "w+b") as compiled:
         rules.export_bpf(compiled)
         compiled.seek(0)
-        program = compiled.read()
-    return ctypes.create_string_buffer(program, len(program))
+        return compiled.read()
 
 
 def _read_only_ruleset(paths: Iterator[Path]) -> landlockpy.Ruleset:

@@ -22,6 +22,7 @@ CHANNEL = 250  # a worker's one descriptor, away from the numbers that stray cod
 MESSAGE_BYTES = 65536
 _INTERPRETER_MB = 256  # address space for Python and numpy, on top of the student's own
 _EXIT_GRACE_SECONDS = 1.0
+_NO_OBJECTION = "confined"
 
 
 class _AllowedPackages:
@@ -98,23 +99,14 @@ class _Helper:
 
     def prove_confinement(self) -> None:
         """Try it once, so that a worker that can read too much, or too little, marks nobody."""
-        verdict, report = os.pipe()
-        if (child := os.fork()) == 0:
-            try:
-                self.confinement.enter()
-                os.write(report, os.fsencode(self.objection()))
-            except OSError as error:
-                os.write(report, f"the system refused to confine a process ({error})".encode())
-            finally:
-                os._exit(0)
-        os.close(report)
-        with os.fdopen(verdict, "rb") as stream:
-            objection = os.fsdecode(stream.read())
-        os.waitpid(child, 0)
-        if objection:
-            raise self.linux.UnavailableError(objection)
+        verdict = self.linux.output_of_fork(lambda: os.fsencode(self.objection() or _NO_OBJECTION))
+        if (objection := os.fsdecode(verdict)) != _NO_OBJECTION:
+            raise self.linux.UnavailableError(
+                objection or "the system refused to confine a process"
+            )
 
     def objection(self) -> str:
+        self.confinement.enter()
         for needed in (Path(warnings.__file__), *self.packages.files):
             if not _can_open(needed):
                 return f"a confined worker cannot read {needed}; install Python where any user can"

@@ -90,7 +90,8 @@ class Importer:
             return
         # If the statement kills this process, the grader must already know which one it was.
         self.running.append(place)
-        self.announce(place)
+        if not (harmless := _is_harmless(statement)):
+            self.announce(place)
         try:
             tree = ast.Module([statement], [])
             exec(compile(tree, piece_name(piece), "exec", _FLAGS, dont_inherit=True), vars(module))
@@ -100,7 +101,7 @@ class Importer:
             found = explain.raised(error, self.pieces, self.packages)
             self.skipped.append(found | {"place": place})
         self.running.pop()
-        if self.running:
+        if self.running and not harmless:
             self.announce(self.running[-1])
 
     def syntax_trouble(self, name: str) -> explain.Trouble | None:
@@ -109,3 +110,13 @@ class Importer:
             if found["kind"] == "syntax" and name == self.sources[found["place"][0]][0]:
                 return found
         return None
+
+
+def _is_harmless(statement: ast.stmt) -> bool:
+    """Whether a statement runs none of the student's code."""
+    match statement:
+        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=[], kw_defaults=[])):
+            return True
+        case ast.Import([ast.alias(name)]) | ast.ImportFrom(name):
+            return name in sys.modules
+    return False

@@ -32,7 +32,7 @@ class Launcher:
 
     def __init__(self, packages: Sequence[str], private: Sequence[Path], limits: Limits) -> None:
         strongest = os.environ.get("GRADER_ISOLATION", "landlock")
-        self._packages = packages
+        self._packages, self.limits = packages, limits
         self._settings = {
             "path": [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)],
             "packages": list(packages),

@@ -11,7 +11,6 @@ from msgspec import Struct, field, structs
 
 from grader.sandbox import wire
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.limits import Limits
 from grader.sandbox.process import TICK_SECONDS, Process
 from grader.sandbox.replies import (
     At,
@@ -48,8 +47,10 @@ class _LostError(Exception):
 class Program:
     """Starts a worker when one is needed, and replaces it when it is lost."""
 
-    def __init__(self, launcher: Launcher, code: Code, limits: Limits) -> None:
-        self._launcher, self._code, self._limits = launcher, code, limits
+    def __init__(self, launcher: Launcher, code: Code) -> None:
+        self._launcher, self._limits = launcher, launcher.limits
+        self._code = structs.replace(code, fatal=dict(code.fatal))
+        self.has_lost_a_worker = False
         self._process: Process | None = None
         self._loaded: set[str] = set()
         self._skipped: list[Trouble] = []
@@ -178,6 +179,7 @@ class Program:
         return Trouble("timeout", overrun or message, place=reader.crash_place)
 
     def _lose(self, trouble: Trouble) -> _LostError:
+        self.has_lost_a_worker = True
         self.close()
         return _LostError(trouble)
 

@@ -18,6 +18,7 @@ from grader.errors import CourseError, GraderError
 from grader.marking.feedback import Feedback
 from grader.marking.hidden import HiddenRubric, with_rubric
 from grader.marking.marker import Marker
+from grader.marking.misconceptions import Catalogue
 from grader.marking.student import Caller, in_process
 from grader.reports.prose import markdown, maths
 from grader.result import ExerciseResult
@@ -230,7 +231,7 @@ class _Inspection:
                 return
 
     def mistakes(self) -> Iterator[str]:
-        catalogues = self.marker.catalogues.setdefault(self.exercise.id, {})
+        catalogues: dict[str, Catalogue] = {}
         for mistake in self.solutions.mistakes(self.exercise):
             if mistake.of not in self.exercise.functions:
                 continue

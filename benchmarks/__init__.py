@@ -1,0 +1,1 @@
+"""Measurements, which are never part of the tests."""

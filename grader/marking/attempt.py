@@ -1,0 +1,151 @@
+"""One attempt at marking one submission's code.
+
+Workers are kept apart by what they have seen. The first loads the code and draws the pictures,
+and from the moment that it is given a hidden case, only statuses leave it. Follow-through uses a
+second, which holds references. Feedback comes from a third, which sees practice cases alone.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterable, Sequence
+
+from msgspec import structs
+
+from grader.course.model import Exercise
+from grader.course.practice import Check
+from grader.marking.describe import outcome_text
+from grader.marking.feedback import Feedback
+from grader.marking.misconceptions import Catalogue
+from grader.marking.pictures import picture
+from grader.marking.rubric import Rubric, Verdict
+from grader.marking.student import MismatchError
+from grader.marking.work import Work
+from grader.result import SCORE_DECIMALS, Evidence, ExerciseResult, Item, Note
+from grader.sandbox.launcher import Launcher
+from grader.sandbox.program import Program
+from grader.submission.model import Submission
+
+Catalogues = dict[str, dict[str, Catalogue]]  # by exercise and function, kept between students
+
+_MOST_NOTES = 5
+
+
+class Attempt:
+    def __init__(
+        self, submission: Submission, rubric: Rubric, launcher: Launcher, catalogues: Catalogues
+    ) -> None:
+        self._work = Work(submission)
+        self._rubric, self._launcher, self._catalogues = rubric, launcher, catalogues
+        self._verdicts: dict[str, dict[str, Verdict]] = {}
+        self.sheets: dict[str, ExerciseResult] = {}
+        self.evidence = Evidence()
+
+    def mark(self, exercises: Sequence[Exercise]) -> None:
+        self.sheets = {each.id: ExerciseResult(each.id, each.title, 0, 0, []) for each in exercises}
+        coded = [each for each in exercises if each.code]
+        present = [each for each in coded if self._work.has(each)]
+        with Program(self._launcher, self._work.code) as first:
+            self._look(present, first)
+            for exercise in present:
+                self._verdicts[exercise.id] = self._judge(
+                    exercise, self._rubric.checks(exercise), first
+                )
+        for exercise in coded:
+            self._list_items(exercise)
+        for exercise in present:
+            self._follow_through(exercise)
+        with Program(self._launcher, self._work.code) as clean:
+            for exercise in present:
+                self._explain(exercise, clean, crashes=first.has_lost_a_worker)
+
+    def _look(self, exercises: Sequence[Exercise], program: Program) -> None:
+        """All that is shown of the first worker, taken before it has seen a hidden case."""
+        for exercise in exercises:
+            program.load(exercise.id)
+            glance = functools.partial(program.call, exercise.id, glance=True)
+            drawn = [picture(figure, glance) for figure in self._rubric.figures(exercise)]
+            self.sheets[exercise.id].pictures = [each for each in drawn if each]
+        self._work.code.fatal = dict(program.fatal)
+        for trouble in program.skipped:
+            owners = (each for each in exercises if self._work.owns(each, trouble.place))
+            notes = self.sheets[next(owners, exercises[0]).id].notes
+            preface = "" if trouble.kind == "syntax" else "This line was skipped. "
+            if len(notes) < _MOST_NOTES:
+                notes.append(Note(preface + trouble.message, self._work.locate(trouble.place)))
+
+    def _judge(
+        self, exercise: Exercise, checks: Iterable[Check], program: Program
+    ) -> dict[str, Verdict]:
+        caller = functools.partial(program.call, exercise.id)
+        return {check.id: self._rubric.judge(exercise, check, caller) for check in checks}
+
+    def _list_items(self, exercise: Exercise) -> None:
+        assert exercise.code
+        checks, verdicts = self._rubric.checks(exercise), self._verdicts.get(exercise.id)
+        summary = "Right." if verdicts else f"No {exercise.file} was found."
+        shares = _shares(exercise.code.points, [check.weight for check in checks])
+        for check, worth in zip(checks, shares, strict=True):
+            status = verdicts[check.id].status if verdicts else "missing"
+            score = worth if status == "passed" else 0.0
+            item = Item(check.id, "check", status, score, worth, "", check.title, summary)
+            self.sheets[exercise.id].items.append(item)
+
+    def _failing(self, exercise: Exercise) -> list[tuple[Check, Item]]:
+        pairs = zip(self._rubric.checks(exercise), self.sheets[exercise.id].items, strict=True)
+        return [(check, item) for check, item in pairs if item.needs_work]
+
+    def _is_right(self, exercise: str) -> bool:
+        statuses = {verdict.status for verdict in self._verdicts.get(exercise, {}).values()}
+        return statuses == {"passed"}
+
+    def _follow_through(self, exercise: Exercise) -> None:
+        """Restore the marks of checks that pass once the earlier exercises are right."""
+        wrong = [
+            (check, item) for check, item in self._failing(exercise) if item.status != "missing"
+        ]
+        if not wrong or not (loans := self._rubric.loans(exercise)):
+            return
+        used = self._work.names_used(exercise)
+        doubtful = [
+            name for name, _, lent in loans if used & set(lent) and not self._is_right(name)
+        ]
+        if not doubtful:
+            return
+        with Program(self._launcher, structs.replace(self._work.code, loans=loans)) as throwaway:
+            verdicts = self._judge(exercise, (check for check, _ in wrong), throwaway)
+        rescued = [item for check, item in wrong if verdicts[check.id].status == "passed"]
+        reason = (
+            f"This is right once your earlier work ({', '.join(doubtful)}) is, so it keeps its "
+            "marks: one mistake costs once."
+        )
+        for item in rescued:
+            item.status, item.score, item.summary = "passed", item.max_score, reason
+        if rescued:
+            self.sheets[exercise.id].notes.append(Note(reason))
+
+    def _explain(self, exercise: Exercise, clean: Program, *, crashes: bool) -> None:
+        if not (failing := self._failing(exercise)):
+            return
+        sheet = self.sheets[exercise.id]
+        stuck = any(item.status == "timeout" for _, item in failing)
+        caller = functools.partial(clean.call, exercise.id, one_by_one=crashes, glance=stuck)
+        feedback = Feedback(exercise, self._rubric, caller)
+        wrong = [item for _, item in failing if item.status in ("failed", "error")]
+        catalogues = self._catalogues.setdefault(exercise.id, {})
+        sheet.diagnoses = feedback.diagnose([item.id for item in wrong], catalogues)
+        feedback.illustrate(failing, self._work)
+        for item in wrong:
+            if isinstance(failure := self._verdicts[exercise.id][item.id].failure, MismatchError):
+                seen = failure.case, outcome_text(failure.outcome)
+                self.evidence.hidden_failures[exercise.id, item.id] = seen
+        example = next((item.example for item in wrong if item.example), None)
+        if example and not any(each.kind == "misconception" for each in sheet.diagnoses):
+            gives = f"{example.call} gives {example.returned or 'an error'}"
+            self.evidence.unexplained[exercise.id] = feedback.fingerprint(), gives
+
+
+def _shares(points: float, weights: Sequence[float]) -> list[float]:
+    """Each weight's share, rounded so that the shares still add up to the whole."""
+    running = itertools.accumulate(weights, initial=0)
+    marks = [round(points * part / sum(weights), SCORE_DECIMALS) for part in running]
+    return [round(upto - before, SCORE_DECIMALS) for before, upto in itertools.pairwise(marks)]
