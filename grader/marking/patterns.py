@@ -74,9 +74,14 @@ def widened(expected: Any, decimals: int | None) -> Any:
     return Between(expected - half, expected + half) if is_number(expected) else expected
 
 
+def _alike(one: Any, other: Any) -> bool:
+    """Equal, but for the noise of floating point."""
+    return one == other or (is_number(other) and matches(one, other))
+
+
 def _same_every_time(trials: Sequence[Trial]) -> Diagnosis | None:
     first = trials[0].outcome
-    if any(outcome.trouble or outcome.value != first.value for _, outcome in trials):
+    if any(outcome.trouble or not _alike(outcome.value, first.value) for _, outcome in trials):
         return None
     if first.value is None and any(outcome.printed for _, outcome in trials):
         return _pattern(
