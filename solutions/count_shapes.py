@@ -33,6 +33,29 @@ def splits(draw: st.DrawFn, fewest: int, most: int, empty: int = 0) -> Split:
     return with_parent(draw(st.permutations(children + [[0] * classes for _ in range(empty)])))
 
 
+def _in_sixteenths(split: Split) -> tuple[list[float], list[list[float]]]:
+    parent, *children = ([count / 16 for count in node] for node in (split[0], *split[1]))
+    return parent, children
+
+
+@st.composite
+def sharp_splits(draw: st.DrawFn) -> Split:
+    """Each of many classes all but gets a child of its own, so the gain is above 1 bit."""
+    classes = range(draw(st.integers(5, 6)))
+    own, stray = st.integers(12, 30), st.integers(0, 1)
+    return with_parent([[draw(own if i == j else stray) for j in classes] for i in classes])
+
+
+# The lightest child catches code that takes "less than 1" for "empty".
+FRACTIONAL_SPLITS = (
+    splits(1, 3)
+    .map(lambda split: with_parent([*split[1], [1] * len(split[0])]))
+    .map(_in_sixteenths)
+)
+SHARP_EXAMPLE = with_parent([[3, 0, 0], [0, 2, 0], [0, 1, 2]])
+FRACTIONAL_EXAMPLE = ([1.75, 0.75], [[1.5, 0.5], [0.25, 0.25]])
+
+
 def mixed_pair(rng: Random) -> list[int]:
     return rng.sample(range(2, 26), 2)
 

@@ -83,6 +83,20 @@ def tables_where(
     return st.integers(0, 2**64).map(search)
 
 
+def written(header: str, lines: str) -> Case:
+    """A table spelt out, with commas between its rows and the target last."""
+    *features, target = names = header.split()
+    rows = [dict(zip(names, line.split(), strict=True)) for line in lines.split(",")]
+    return rows, features, target
+
+
+def widened(case: Case) -> Case:
+    """The same table behind four features that never vary."""
+    rows, features, target = case
+    idle = {"Site": "East", "Year": "Last", "Desk": "Two", "Form": "Old"}
+    return [idle | row for row in rows], [*idle, *features], target
+
+
 def themed_table(rng: Random) -> dict[str, Any]:
     """A table small enough to work by hand, in which no two rows contradict each other."""
     size = rng.randint(10, 14)

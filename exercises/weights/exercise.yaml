@@ -28,7 +28,7 @@ questions:
     points: 2
     ask: The class No now has weight {{ weight }}, and Yes has weight 1. What is the node's Gini impurity?
     answer: "gini(list(weighted_counts(yes_no(counts), None, {'Yes': 1, 'No': weight}).values()))"
-    mistakes: [class_weights_ignored]
+    mistakes: [class_weights_ignored, classes_evened_out]
 hints:
   - Start from class_counts, and add an example's weight where you added 1.
   - A weight that is not given is 1. Test for that with `is None`.

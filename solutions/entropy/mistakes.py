@@ -63,7 +63,9 @@ def negative_nats(counts: Counts) -> object:
 def zero_unguarded(counts: Counts) -> object:
     """A count of 0 breaks your code, because log 0 is undefined. A class with no examples adds
     nothing: skip it."""
-    return UNDEFINED if 0 in counts else entropy(counts)
+    if 0 not in counts:
+        return entropy(counts)
+    return UNDEFINED if entropy(counts) else AnyOf(UNDEFINED, 0)  # a pure node may have a guard
 
 
 @mistake(of="entropy")

@@ -9,6 +9,7 @@ def test_any_table(student, cases):
     """Picks the feature with the largest gain."""
     expect_same(student.best_split, best_splits, cases.any_table)
     expect_same(student.best_split, best_splits, cases.some_features)
+    expect_same(student.best_split, best_splits, cases.wide)
 
 
 @pytest.mark.weight(4)

@@ -65,9 +65,10 @@ def best_starts_at_one(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="best_split", same_as=[best_starts_at_one])
 def best_gain_starts_at_one(rows: Rows, features: Names, target: str) -> object:
-    if max(gains(rows, features, target).values()) < 1 - _NOISE:
-        return AnyOf(None, "")
-    return AnyOf(None, "", best_splits(rows, features, target))
+    gain, right = max(gains(rows, features, target).values()), best_splits(rows, features, target)
+    if gain > 1 + _NOISE:
+        return right
+    return AnyOf(None, "") if gain < 1 - _NOISE else AnyOf(None, "", right)
 
 
 @mistake(of="best_split")

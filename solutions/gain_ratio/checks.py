@@ -7,6 +7,8 @@ from grader.authoring import expect_same
 def test_any_split(student, reference, cases):
     """Right for any number of children."""
     expect_same(student.gain_ratio, reference.gain_ratio, cases.any_split)
+    expect_same(student.gain_ratio, reference.gain_ratio, cases.sharp)
+    expect_same(student.gain_ratio, reference.gain_ratio, cases.fractional)
 
 
 @pytest.mark.weight(2)

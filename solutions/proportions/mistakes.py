@@ -1,7 +1,7 @@
 from proportions import class_counts, proportions
-from slips import UNGUARDED
+from slips import UNGUARDED, WRONG_LENGTH, binary_views
 
-from grader.authoring import mistake
+from grader.authoring import AnyOf, mistake
 
 
 @mistake(of="class_counts")
@@ -18,8 +18,30 @@ def starts_at_zero(labels: list[str]) -> object:
 
 @mistake(of="class_counts")
 def returns_in_loop(labels: list[str]) -> object:
-    """Only the first label is counted. Is `return` indented inside the loop?"""
+    """Only the first item of the list is dealt with. (In code: is `return` indented inside the
+    loop?)"""
     return {labels[0]: 1}
+
+
+@mistake(of="class_counts")
+def yes_no_only(labels: list[str]) -> object:
+    """You count only "Yes" and "No". Count whichever labels occur, and no others."""
+    counts = {label: labels.count(label) for label in ("Yes", "No")}
+    return AnyOf(counts, counts | {"No": len(labels) - counts["Yes"]})
+
+
+@mistake(of="proportions", same_as=[returns_in_loop])
+def first_share_only(counts: list[float]) -> object:
+    return proportions(counts)[:1]
+
+
+@mistake(of="proportions")
+def two_classes(counts: list[float]) -> object:
+    """You assume that there are two classes. Give a share for every count, however many there
+    are."""
+    if len(counts) == 2:
+        return proportions(counts)
+    return AnyOf(WRONG_LENGTH, *(binary_views(counts) if counts[1:] else []))
 
 
 @mistake(of="proportions")

@@ -8,13 +8,15 @@ from grader.authoring import expect_same
 def test_sorted_values(student, cases):
     """Finds the best cut among sorted values."""
     expect_same(student.best_threshold, best_thresholds, cases.in_order)
+    expect_same(student.best_threshold, best_thresholds, cases.around_zero)
 
 
 @pytest.mark.weight(3)
 def test_any_order(student, cases):
     """Right for values in any order, and any number of classes."""
     expect_same(student.best_threshold, best_thresholds, cases.any_order)
-    expect_same(student.best_threshold, best_thresholds, cases.three_classes)
+    expect_same(student.best_threshold, best_thresholds, cases.many_classes)
+    expect_same(student.best_threshold, best_thresholds, cases.one_class)
 
 
 @pytest.mark.weight(3)

@@ -1,4 +1,5 @@
 from random import Random
+from typing import Any
 
 from count_shapes import hundredths
 from cuts import best_among, best_thresholds
@@ -9,12 +10,10 @@ from threshold import midpoints
 from grader.authoring import Family
 
 Case = tuple[list[float], list[str]]
-_TWO, _THREE = ["Yes", "No"], ["Yes", "No", "Maybe"]
+_TWO, _THREE, _SIX = ["Yes", "No"], ["Yes", "No", "Maybe"], list("ABCDEF")
 
 
-def _labelled(
-    values: st.SearchStrategy[list[float]], classes: list[str]
-) -> st.SearchStrategy[Case]:
+def _labelled(values: st.SearchStrategy[list[Any]], classes: list[str]) -> st.SearchStrategy[Case]:
     def with_labels(drawn: list[float]) -> st.SearchStrategy[Case]:
         labels = st.lists(st.sampled_from(classes), min_size=len(drawn), max_size=len(drawn))
         return st.tuples(st.just(drawn), labels.filter(lambda found: len(set(found)) > 1))
@@ -24,12 +23,18 @@ def _labelled(
 
 def _entropy_disagrees(seed: int) -> Case:
     rng = Random(seed)
+    classes = rng.choice([_THREE, _SIX])
     while True:
         values: list[float] = list(rng.sample(range(1, 60), rng.randint(6, 12)))
-        labels = rng.choices(_THREE, k=len(values))
+        labels = rng.choices(classes, k=len(values))
         rival = best_among(midpoints(values), values, labels, information_gain).options
         if not any(cut in rival for cut in best_thresholds(values, labels).options):
             return values, labels
+
+
+def _cut_at_zero(low: int, high: int) -> Case:
+    """Whether code cuts at a value or at a midpoint, some of these give 0, which is falsy."""
+    return [low - 2, low, high, high + 3], ["No", "No", "Yes", "Yes"]
 
 
 _DISTINCT = st.lists(st.integers(1, 99) | hundredths(-9, 9), min_size=4, max_size=12, unique=True)
@@ -43,9 +48,36 @@ in_order = Family(
     6,
     [([10, 20, 30, 90], ["No", "Yes", "Yes", "Yes"])],
 )
-any_order = Family(_labelled(_DISTINCT, _TWO), "the values are not sorted", 25, 8)
-three_classes = Family(
-    st.integers(0, 2**64).map(_entropy_disagrees), "there are three classes", 15, 4
+around_zero = Family(
+    st.integers(1, 40).map(lambda n: _cut_at_zero(-n if n % 4 else 0, n)),
+    "the best threshold can be 0",
+    8,
+    1,
+    [_cut_at_zero(-1, 1)],
+)
+one_class = Family(
+    _DISTINCT.map(lambda values: (values, ["No"] * len(values))),
+    "no cut lowers the impurity",
+    2,
+    1,
+    [([3, 1, 2], ["No", "No", "No"])],
+)
+any_order = Family(
+    _labelled(_DISTINCT, _TWO),
+    "the values are not sorted",
+    25,
+    8,
+    [
+        ([2, 3, 0, 1], ["Yes", "No", "No", "No"]),
+        ([5, 1, 9, 2, 6], ["Yes", "No", "Yes", "Yes", "Yes"]),
+    ],
+)
+many_classes = Family(
+    st.integers(0, 2**64).map(_entropy_disagrees),
+    "there are three or more classes",
+    15,
+    4,
+    [([1, 2, 3, 4, 5, 6], list("CAACBA"))],
 )
 repeats = Family(
     _labelled(_REPEATS, _TWO),
@@ -59,7 +91,9 @@ repeats = Family(
         ([1, 1, 1, 2, 2, 2, 2], ["Yes", "No", "No", "No", "No", "No", "Yes"]),
     ],
 )
-all_equal = Family(_labelled(_EQUAL, _TWO), "all the values are equal", 10, 4)
+all_equal = Family(
+    _labelled(_EQUAL, _TWO), "all the values are equal", 10, 4, [([5, 5], ["Yes", "No"])]
+)
 
 
 def eight_incomes(rng: Random) -> list[int]:

@@ -10,8 +10,10 @@ from threshold import cut_gains, midpoints, sides
 
 from grader.authoring import AnyOf, Between, Raises, mistake
 
-Values, Labels = list[float], list[str]
+Values = list[float]
+Labels = list[str]
 Pairs = list[tuple[float, str]]
+_NOISE = 1e-9
 
 
 def _by_position(pairs: Pairs, *, skip_equal: bool = False) -> AnyOf:
@@ -29,6 +31,14 @@ def _by_position(pairs: Pairs, *, skip_equal: bool = False) -> AnyOf:
             for cut in (values[at], sum(values[at : at + 2]) / 2)
         )
     )
+
+
+def _best_gain(values: Values, labels: Labels) -> float:
+    return max(cut_gains(values, labels).values(), default=0)
+
+
+def _least_impurity(values: Values, labels: Labels) -> float:
+    return gini(merged(sides(values, labels, 0))) - _best_gain(values, labels)
 
 
 def _unless_all_equal(values: Values, outcome: Callable[[], object]) -> object:
@@ -60,18 +70,18 @@ def only_the_median(values: Values, labels: Labels) -> object:
 def empty_side_wins(values: Values, labels: Labels) -> object:
     """Your threshold can put every value on one side, which is no split. An empty child is not a
     pure one: try only cuts between two values."""
-    return _unless_all_equal(values, lambda: AnyOf(like(FAR / 2, values), like(-FAR / 2, values)))
+    one_sided = AnyOf(like(FAR / 2, values), like(-FAR / 2, values))
+    if _least_impurity(values, labels) < _NOISE:  # a perfect cut ties with it
+        return AnyOf(one_sided, best_thresholds(values, labels))
+    return _unless_all_equal(values, lambda: one_sided)
 
 
 @mistake(of="best_threshold", same_as=[empty_side_wins])
 def empty_side_ties(values: Values, labels: Labels) -> object:
-    if max(cut_gains(values, labels).values(), default=0) > 1e-9:
-        return best_thresholds(values, labels)
-    return (
-        AnyOf(empty_side_wins(values, labels), best_thresholds(values, labels))
-        if len(set(values)) > 1
-        else None
-    )
+    right = best_thresholds(values, labels)
+    if len(set(values)) == 1 or _best_gain(values, labels) > _NOISE:
+        return right
+    return AnyOf(empty_side_wins(values, labels), right)
 
 
 @mistake(of="best_threshold")
@@ -132,8 +142,7 @@ def entropy_instead(values: Values, labels: Labels) -> object:
 @mistake(of="best_threshold")
 def impurity_returned(values: Values, labels: Labels) -> object:
     """You return the best cut's impurity. Return the threshold itself."""
-    before = gini(merged(sides(values, labels, 0)))
-    return _unless_all_equal(values, lambda: before - max(cut_gains(values, labels).values()))
+    return _unless_all_equal(values, lambda: _least_impurity(values, labels))
 
 
 @mistake(of="best_threshold")
@@ -148,7 +157,5 @@ def all_equal_unhandled(values: Values, labels: Labels) -> object:
 def no_gain_unhandled(values: Values, labels: Labels) -> object:
     """When no cut lowers the impurity, you return None. There is still a best cut: None is only
     for values that are all equal."""
-    helps = max(cut_gains(values, labels).values(), default=0) > 1e-9
-    return (
-        best_thresholds(values, labels) if helps else AnyOf(None, best_thresholds(values, labels))
-    )
+    right = best_thresholds(values, labels)
+    return right if _best_gain(values, labels) > _NOISE else AnyOf(None, right)

@@ -7,6 +7,7 @@ from grader.authoring import expect_same
 def test_small_trees(student, cases):
     """A pure node is a leaf, and one split makes one node."""
     expect_same(student.build_tree, right_trees, cases.shallow)
+    expect_same(student.build_tree, right_trees, cases.many_values)
 
 
 @pytest.mark.weight(3)
@@ -14,6 +15,7 @@ def test_deep_trees(student, cases):
     """Every node splits on its own best feature."""
     expect_same(student.build_tree, right_trees, cases.deep)
     expect_same(student.build_tree, right_trees, cases.uneven)
+    expect_same(student.build_tree, right_trees, cases.wide)
 
 
 @pytest.mark.weight(2)

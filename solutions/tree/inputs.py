@@ -4,7 +4,7 @@ from typing import Any
 from first_split import Rows, gains
 from hypothesis import strategies as st
 from split_rivals import averaged, misled
-from table_shapes import Case, tables, tables_where, themed_table
+from table_shapes import Case, tables, tables_where, themed_table, widened, written
 from tree import Tree, build_tree, groups
 
 from grader.authoring import Family
@@ -25,6 +25,10 @@ def _deep(*case: Any) -> bool:
     return _consistent(*case) and _depth(build_tree(*case)) >= 2
 
 
+def _gains_twice(*case: Any) -> bool:
+    return _deep(*case) and max(gains(*case).values()) > 0.01
+
+
 def _outvoted(rows: Rows, features: list[str], target: str) -> bool:
     """Some rows are alike in every feature, and the first of them is in the minority."""
     alike: dict[tuple[str, ...], list[str]] = {}
@@ -37,6 +41,12 @@ def _gain_comes_later(rows: Rows, features: list[str], target: str) -> bool:
     """A mixed node has no gain, yet splitting it twice sorts it out."""
     stalled = len(groups(rows, target)) > 1 and max(gains(rows, features, target).values()) < 1e-9
     return stalled and _consistent(rows, features, target)
+
+
+def _dated(case: Case) -> Case:
+    """With a feature that names each row, and so has as many branches as there are rows."""
+    rows, features, target = case
+    return [{"Day": f"D{n}"} | row for n, row in enumerate(rows, 1)], [*features, "Day"], target
 
 
 @st.composite
@@ -62,9 +72,19 @@ def _tree_and_row(draw: st.DrawFn, unseen: bool) -> tuple[Tree, dict[str, str]]:
     return tree, row
 
 
-_SKY = [
-    {"Sky": sky, "Play": play} for sky, play in [("Rain", "No"), ("Sun", "Yes"), ("Sun", "Yes")]
-]
+def _days(lines: str) -> Case:
+    return written("Sky Wind Play", lines)
+
+
+# These alone tell each mistake from the others, whatever else is drawn.
+_SKY = written("Sky Play", "Rain No, Sun Yes, Sun Yes")
+_SKY_AND_WIND = _days("Sun Weak Yes, Sun Strong No, Rain Weak No, Rain Strong No, Rain Weak No")
+_TWO_MIXED_BRANCHES = _days(
+    "Sun Weak Yes, Sun Weak Yes, Sun Strong No, Rain Weak No, Rain Weak No, Rain Strong Yes"
+)
+_WIND_FIRST = _days("Fog Strong Yes, Sun Strong Yes, Sun Weak No, Sun Weak Yes")
+_OUTVOTED = written("Sky Play", "Sun No, Sun Yes, Sun Yes, Rain No, Rain No")
+_EITHER_OR = _days("Sun Weak Yes, Sun Strong No, Rain Weak No, Rain Strong Yes")
 _NESTED = {
     "feature": "Sky",
     "branches": {
@@ -79,13 +99,39 @@ shallow = Family(
     "",
     20,
     4,
-    [(_SKY, ["Sky"], "Play")],
+    [_SKY],
 )
-deep = Family(tables_where(_deep), "the tree has more than one level", 35, 5)
-uneven = Family(tables_where(misled(averaged), widest=3), "", 15, 3)
-contradictory = Family(tables_where(_outvoted, widest=2, classes=3), "the features run out", 25, 4)
+deep = Family(
+    tables_where(_deep),
+    "the tree has more than one level",
+    32,
+    5,
+    [_SKY_AND_WIND, _TWO_MIXED_BRANCHES],
+)
+wide = Family(
+    tables_where(_gains_twice, widest=2).map(widened),
+    "the tree has more than one level",
+    3,
+    1,
+    [widened(_SKY_AND_WIND)],
+)
+many_values = Family(
+    tables_where(_deep, widest=2).map(_dated),
+    "a feature has many values",
+    2,
+    1,
+    [_dated(_SKY_AND_WIND)],
+)
+uneven = Family(tables_where(misled(averaged), widest=3), "", 15, 3, [_WIND_FIRST])
+contradictory = Family(
+    tables_where(_outvoted, widest=2, classes=3), "the features run out", 25, 4, [_OUTVOTED]
+)
 no_first_gain = Family(
-    _parity().filter(lambda case: _gain_comes_later(*case)), "no single split helps", 8, 3
+    _parity().filter(lambda case: _gain_comes_later(*case)),
+    "no single split helps",
+    8,
+    3,
+    [_EITHER_OR],
 )
 known_values = Family(
     _tree_and_row(False),

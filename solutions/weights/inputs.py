@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from grader.authoring import Family
 
-_WEIGHT = st.integers(1, 24).map(lambda quarters: quarters / 4)
+_WEIGHT = st.integers(0, 24).map(lambda quarters: quarters / 4)
 _LABELS = st.lists(st.sampled_from(["Yes", "No", "Maybe"]), min_size=2, max_size=10)
 
 

@@ -1,6 +1,6 @@
 from weights import weighted_counts
 
-from grader.authoring import mistake
+from grader.authoring import AnyOf, Raises, mistake
 
 Samples = list[float] | None
 Classes = dict[str, float] | None
@@ -44,3 +44,31 @@ def added_when_both_given(
 def one_kind_wins(labels: list[str], samples: Samples = None, classes: Classes = None) -> object:
     """When both kinds of weight are given, you use the sample weights alone. Use both."""
     return weighted_counts(labels, samples, None if samples else classes)
+
+
+@mistake(of="weighted_counts")
+def last_weight_only(labels: list[str], samples: Samples = None, classes: Classes = None) -> object:
+    """Each class ends up with the weight of just one example. Add up all of its examples. (In
+    code: `=` replaces a total and `+=` adds to it.)"""
+    last = dict(zip(labels, samples or [1] * len(labels), strict=True))
+    return weighted_counts(list(last), list(last.values()), classes)
+
+
+@mistake(of="weighted_counts")
+def none_unhandled(labels: list[str], samples: Samples = None, classes: Classes = None) -> object:
+    """Your code breaks when a kind of weight is left out. Treat None as a weight of 1 for
+    everything."""
+    right = weighted_counts(labels, samples, classes)
+    if samples and classes:
+        return right
+    broken = AnyOf(Raises(TypeError, "NoneType"), Raises(AttributeError, "NoneType"))
+    return AnyOf(broken, right) if samples or classes else broken
+
+
+@mistake(of="weighted_counts")
+def classes_evened_out(
+    labels: list[str], samples: Samples = None, classes: Classes = None
+) -> object:
+    """You treat the classes as equally heavy. Weights need not balance a node: a class's total
+    depends on its weight and on how many examples it has."""
+    return dict.fromkeys(labels, 1)
