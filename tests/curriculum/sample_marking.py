@@ -1,0 +1,86 @@
+"""Reads the synthetic samples in `samples/`, and marks them with the real grader.
+
+A file holds one exercise. Its opening lines are shared by all its samples, and each sample starts
+at a heading, `## verdict: style`. The verdict is `right`, or `unnamed` for wrong code that no
+misconception describes, or the ids of the diagnoses that it must get, joined by ` + `.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.course.loader import load_course
+from grader.course.model import Exercise
+from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.marker import Marker
+from grader.result import ExerciseResult
+from grader.sandbox.launcher import Launcher
+from grader.submission.model import Cell, Source, Submission
+
+ROOT = Path(__file__).parents[2]
+
+
+class Sample(NamedTuple):
+    exercise: str
+    verdict: str
+    style: str
+    source: str
+
+    def __str__(self) -> str:
+        return f"{self.exercise}: {self.verdict}: {self.style}"
+
+
+def _read(exercise: Exercise) -> list[Sample]:
+    path = Path(__file__).with_name("samples") / f"{exercise.id}.txt"
+    shared, *sections = re.split(r"(?m)^## (.+?): (.+)$", path.read_text("utf-8"))
+    return [
+        Sample(exercise.id, verdict, style, shared + source)
+        for verdict, style, source in zip(*[iter(sections)] * 3, strict=True)
+    ]
+
+
+def _slips_of_any_function(exercise: Exercise) -> Iterator[Sample]:
+    for name in exercise.functions:
+        bodies = {
+            ("prints_instead_of_returning", "prints"): "print(right(*arguments))",
+            ("returns_nothing", "has no return"): "right(*arguments)",
+            ("unnamed", "always crashes"): "return right(*argumnets)",
+        }
+        for (verdict, style), body in bodies.items():
+            source = f"right = {name}\ndef {name}(*arguments):\n    {body}\n"
+            yield Sample(exercise.id, verdict, f"{name} {style}", source)
+
+
+SAMPLES = [
+    sample
+    for exercise in load_course(ROOT).exercises
+    if exercise.code
+    for sample in (*_read(exercise), *_slips_of_any_function(exercise))
+]
+
+
+def mark_samples(root: Path) -> dict[Sample, ExerciseResult]:
+    """Each sample is handed in beside right answers to the earlier exercises."""
+    course = load_course(root)
+
+    def mark_all(rubric: HiddenRubric) -> dict[Sample, ExerciseResult]:
+        marker = Marker(course, rubric, launcher)
+        return {sample: mark(marker, rubric, sample) for sample in SAMPLES}
+
+    def mark(marker: Marker, rubric: HiddenRubric, sample: Sample) -> ExerciseResult:
+        exercise = course.exercise(sample.exercise)
+        sources = {
+            name: source
+            for each in (*course.foundations(exercise), exercise)
+            for name, source in rubric.solutions.sources(each).items()
+        }
+        # A wrong sample replaces one function, and the reference supplies the exercise's others.
+        rest = b"" if sample.verdict == "right" else sources[exercise.id]
+        sources[exercise.id] = rest + sample.source.encode()
+        modules = {name: Source(f"{name}.py", (Cell(text),)) for name, text in sources.items()}
+        result, _ = marker.mark("", Submission(modules, {exercise.id: exercise.id}), [exercise], {})
+        return result.exercises[0]
+
+    with Launcher(course.packages, [], course.limits) as launcher:
+        return with_rubric(course, course.exercises, mark_all)
