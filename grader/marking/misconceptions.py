@@ -69,7 +69,7 @@ class Catalogue:
                 for local, at in known
                 if len(off & at) >= _EVIDENCE <= len(off - at) and fits(local, at, decimals)
                 for general, _ in known
-                if fits(general, scope - at, decimals)
+                if general.diagnoses != local.diagnoses and fits(general, scope - at, decimals)
             )
             if found := simplest(alone) or simplest(paired):
                 return found + ([ROUNDED] if decimals else [])
