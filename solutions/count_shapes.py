@@ -52,7 +52,7 @@ FRACTIONAL_SPLITS = (
     .map(lambda split: with_parent([*split[1], [1] * len(split[0])]))
     .map(_in_sixteenths)
 )
-SHARP_EXAMPLE = with_parent([[3, 0, 0], [0, 2, 0], [0, 1, 2]])
+SHARP_EXAMPLE = with_parent([[3, 0, 0], [0, 2, 0], [0, 1, 2], [0, 0, 3]])
 FRACTIONAL_EXAMPLE = ([1.75, 0.75], [[1.5, 0.5], [0.25, 0.25]])
 
 

@@ -5,7 +5,9 @@ from count_shapes import EMPTY, FRACTIONAL, MANY, PAIR, WITH_ZERO
 from grader.authoring import Family
 
 two_classes = Family(PAIR, "there are two classes", 30, 6, [[9, 5], [3, 1], [5, 5]])
-many_classes = Family(MANY, "there are three or more classes", 35, 6, [[2, 1, 1], [1, 2, 5]])
+many_classes = Family(
+    MANY, "there are three or more classes", 35, 6, [[2, 1, 1], [1, 2, 5], [4, 3, 2, 1]]
+)
 absent_class = Family(
     WITH_ZERO,
     "a count is 0",

@@ -41,6 +41,11 @@ def _days(lines: str) -> Case:
 _WINDY = _days("Sun Weak Yes, Sun Strong No, Rain Weak Yes")
 _CLOUDY = _days("Sun Weak Yes, Rain Weak No, Rain Strong No")
 _FAIR = _days("Rain Weak No, Sun Strong No, Sun Strong Yes, Sun Weak Yes")
+_THREE_RANKS = written(
+    "Sky Wind Pitch Play",
+    "Sun Weak Dry Yes, Sun Weak Damp Yes, Rain Weak Worn Yes, Rain Strong Dry No, "
+    "Rain Strong Damp No, Rain Strong Worn No",
+)
 _TINY_PURE_CHILD = _days("Fog Strong Yes, Sun Strong Yes, Sun Weak No, Sun Weak Yes")
 _ONE_CHILD = _days("Fog Strong No, Fog Strong Yes, Fog Weak No")
 _GINI_DIFFERS = _days(
@@ -54,7 +59,7 @@ _LEAVES_ABOVE_ONE = written(
     "Sky Lane Grade", "Fog Left Gold, Fog Right Gold, Fog Right Silver, Fog Right Tin"
 )
 
-any_table = Family(tables().filter(_some_gain), "", 25, 5, [_WINDY, _CLOUDY, _FAIR])
+any_table = Family(tables().filter(_some_gain), "", 25, 6, [_WINDY, _CLOUDY, _FAIR, _THREE_RANKS])
 wide = Family(
     tables(widest=2).filter(_some_gain).map(widened),
     "there are many features",

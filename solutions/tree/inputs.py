@@ -89,7 +89,7 @@ _NESTED = {
     "feature": "Sky",
     "branches": {
         "Sun": "Yes",
-        "Rain": {"feature": "Wind", "branches": {"Weak": "Yes"}, "default": "No"},
+        "Rain": {"feature": "Wind", "branches": {"Weak": "Yes", "Strong": "No"}, "default": "No"},
     },
     "default": "Yes",
 }
@@ -138,7 +138,11 @@ known_values = Family(
     "",
     55,
     6,
-    [(_NESTED, {"Sky": "Rain", "Wind": "Weak"}), ("No", {"Sky": "Sun"})],
+    [
+        (_NESTED, {"Sky": "Rain", "Wind": "Weak"}),
+        (_NESTED, {"Sky": "Rain", "Wind": "Strong"}),
+        ("No", {"Sky": "Sun"}),
+    ],
 )
 unseen_values = Family(
     _tree_and_row(True),

@@ -30,7 +30,7 @@ many_way = Family(
     "there are three or more children",
     40,
     6,
-    [[[1, 3], [4, 5, 9], [10, 16]]],
+    [[[1, 3], [4, 5, 9], [10, 16], [20, 22]]],
 )
 empty_child = Family(_WITH_EMPTY, "a child is empty", 25, 5, [[[1, 3], [], [5, 9, 13]]])
 
