@@ -94,7 +94,7 @@ first_split:
 
 
 def submission(number: int, seed: str = "") -> dict[str, str]:
-    """One in four uses numpy, one in three is all right, and the rest get half their files wrong."""
+    """One in four uses numpy. One in three is all right; the rest get half their files wrong."""
     rng = random.Random(f"{seed}{number}")
     files = {
         "answers.yaml": _ANSWERS.format(

@@ -1,5 +1,6 @@
 """Where the kit's own files are, and how it writes other people's without losing any."""
 
+import itertools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -43,6 +44,15 @@ def write_new(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
         if name not in kept:
             write(folder / name, content)
     return kept
+
+
+def keep_copy(path: Path, replacement: bytes, name: str) -> Path | None:
+    """Before a file is replaced by another, copy it to the first free `name`, numbered at {}."""
+    if not path.is_file() or (content := path.read_bytes()) == replacement:
+        return None
+    copies = (path.parent / name.format(number) for number in itertools.count(1))
+    write(copy := next(each for each in copies if not each.exists()), content)
+    return copy
 
 
 def files_under(folder: Path) -> dict[str, bytes]:

@@ -121,10 +121,9 @@ class ExerciseResult(Struct):
     @property
     def next_item(self) -> Item | None:
         """The most useful thing to fix: what is wrong comes before what is not yet tried."""
-        explained = {item for diagnosis in self.diagnoses for item in diagnosis.items}
         return min(
             (item for item in self.items if item.needs_work),
-            key=lambda item: (item.status == "missing", item.kind, item.id not in explained),
+            key=lambda item: (item.status == "missing", item.kind, not item.example),
             default=None,
         )
 

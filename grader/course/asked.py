@@ -8,18 +8,25 @@ from msgspec import Struct, structs
 from grader.result import Diagnosis, Table, Working
 
 
-class Trap(Struct):
-    """The answer that a misunderstanding leads to."""
+class Trap(Struct, frozen=True, array_like=True):
+    """A wrong answer, and the ids of the misunderstandings that lead to it."""
 
     answer: float | str
-    diagnoses: list[Diagnosis]
+    causes: tuple[str, ...]
 
 
-class Key(Struct):
+class Key(Struct, omit_defaults=True):
     answer: float | str
     traps: list[Trap] = []
+    diagnoses: dict[str, Diagnosis] = {}  # by id
     working: list[Working] = []
     given: dict[str, Any] = {}
+
+    def add_trap(self, answer: float | str, diagnoses: list[Diagnosis]) -> None:
+        trap = Trap(answer, tuple(diagnosis.id for diagnosis in diagnoses))
+        if trap not in self.traps:
+            self.traps.append(trap)
+            self.diagnoses |= {diagnosis.id: diagnosis for diagnosis in diagnoses}
 
 
 class Asked(Struct, omit_defaults=True):

@@ -6,8 +6,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from grader.course.asked import Paper
+from grader.course.asked import Key, Paper
 from grader.course.stored import read_stored
+from grader.result import Diagnosis
+from grader.submission.students import Student
 
 MANIFEST = Path("private", "manifest.json")
 COURSE_COPY = Path("private", "course")
@@ -26,10 +28,28 @@ class Manifest(Struct, kw_only=True):
     seed: str
     exercises: list[str]
     tables: dict[str, dict[str, Any]] = {}  # an instructor's own, by exercise and name
+    # The wording of each question's diagnoses, kept once and not with every student.
+    diagnoses: dict[str, dict[str, Diagnosis]] = {}
     students: dict[str, Issued] = {}
 
+    def issue(self, student: Student, paper: Paper) -> None:
+        for name, key in _keys(paper):
+            self.diagnoses.setdefault(name, {}).update(key.diagnoses)
+            key.diagnoses = {}
+        packed = msgspec.Raw(msgspec.json.encode(paper))
+        self.students[student.id] = Issued(student.name, student.email, student.aliases, packed)
+
     def paper(self, student: str) -> Paper:
-        return msgspec.json.decode(self.students[student].paper, type=Paper)
+        paper = msgspec.json.decode(self.students[student].paper, type=Paper)
+        for name, key in _keys(paper):
+            key.diagnoses = self.diagnoses[name]
+        return paper
+
+
+def _keys(paper: Paper) -> list[tuple[str, Key]]:
+    return [
+        (f"{name}.{q.id}", q.key) for name, questions in paper.items() for q in questions if q.key
+    ]
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 
-from grader.course.asked import Asked, Key, Paper, Trap
+from grader.course.asked import Asked, Key, Paper
 from grader.course.expected import alternatives, is_number, plain
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
@@ -136,11 +136,11 @@ class Examiner:
                 raise CourseError(
                     f"{path}: '{question.id}' has no option '{name}'. {suggestion(name, options)}"
                 )
-        traps = [
-            Trap(options[str(name)], [Diagnosis(f"{question.id}_{name}", why.strip(), "choice")])
-            for name, why in key.why_not.items()
-        ]
-        return Key(options[str(key.answer)], traps)
+        written = Key(options[str(key.answer)])
+        for option, why in key.why_not.items():
+            diagnosis = Diagnosis(f"{question.id}_{option}", why.strip(), "choice")
+            written.add_trap(options[str(option)], [diagnosis])
+        return written
 
     def _computed_key(self, question: Question, given: Given, mistakes: list[Mistake]) -> Key:
         answer = plain(self.evaluate(question.answer, given))
@@ -156,11 +156,9 @@ class Examiner:
                 wrong = plain(self.evaluate(question.answer, given, **{mistake.of: mistake}))
             except Exception:  # it crashes here, so it leads to no answer on paper
                 continue
-            key.traps += [
-                Trap(convert(one), mistake.diagnoses)
-                for one in alternatives(wrong)
-                if is_number(one) or (question.options and isinstance(one, str))
-            ]
+            for one in alternatives(wrong):
+                if is_number(one) or (question.options and isinstance(one, str)):
+                    key.add_trap(convert(one), mistake.diagnoses)
         return key
 
     def _owners(self, question: Question) -> list[Exercise]:

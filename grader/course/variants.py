@@ -119,7 +119,7 @@ class Variants:
         ):
             return "its answer is one that the lesson or a practice case shows"
         for name in question.mistakes:
-            traps = [t.answer for t in asked.key.traps if t.diagnoses[0].id == name]
+            traps = [t.answer for t in asked.key.traps if name in t.causes]
             if not traps or any(asked.same(trap, answer, _TRAP_DISTANCE) for trap in traps):
                 return f"the mistake '{name}' cannot be told from the right answer"
         return ""

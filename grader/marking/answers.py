@@ -56,7 +56,7 @@ def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
 
 def _read_choice(asked: Asked, text: str) -> str | None:
     def tidy(words: str) -> str:
-        return " ".join(words.casefold().replace(")", ".").split()).strip("(. ")
+        return "".join(words.casefold().replace(")", ".").split()).strip("(.")
 
     spellings = {tidy(asked.labelled(option)): option for option in asked.options}
     spellings |= dict(zip(map(tidy, asked.letters), asked.options, strict=False))
@@ -84,15 +84,13 @@ def _judge_number(asked: Asked, number: Number, quoted: str) -> _Verdict:
         return verdict
     if number.maybe_thousands and abs(right) >= 1000:
         return "unreadable", f"{quoted} can be read in two ways. Write it with no comma.", []
-    typed = number.decimals
-    if typed and typed < asked.decimals and abs(number.value - right) < 10.0**-typed:
-        message = f"More decimals are needed: give {asked.decimals}, and round only at the end."
-        return (
-            "failed",
-            f"{quoted} is not precise enough.",
-            diagnoses or [Diagnosis("too_few_decimals", message, "pattern")],
-        )
-    return verdict
+    typed, error = number.decimals, abs(number.value - right)
+    if typed is None or typed >= asked.decimals or error >= (10.0**-typed if typed else 0.5):
+        return verdict
+    # It is the right answer, roughly rounded: a misconception that also fits would be a guess.
+    advice = f"More decimals are needed: give {asked.decimals}, and round only at the end."
+    rough = [Diagnosis("too_few_decimals", advice, "pattern")] if number.value else []
+    return "failed", verdict[1], rough
 
 
 def _compare(asked: Asked, value: float | str, quoted: str) -> _Verdict:
@@ -104,8 +102,8 @@ def _compare(asked: Asked, value: float | str, quoted: str) -> _Verdict:
         )
     if asked.same(value, asked.key.answer):
         return "passed", f"{quoted} is right.", []
-    traps = [trap.diagnoses for trap in asked.key.traps if asked.same(value, trap.answer)]
-    named = simplest(traps)
+    causes = [trap.causes for trap in asked.key.traps if asked.same(value, trap.answer)]
+    named = simplest([asked.key.diagnoses[cause] for cause in each] for each in causes)
     # Among a few options, a slip of the pen hits a computed trap as often as the mistake does.
     if asked.options:
         named = [

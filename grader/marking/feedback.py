@@ -89,7 +89,8 @@ class Feedback:
 
     def _search(self, check: Check) -> dict[str, Trial]:
         found = self._rubric.search(self._exercise, check, lambda p: not self._try([p])[0].right)
-        return {check.id: trial for trial in self._try([found] if found else []) if not trial.right}
+        wrong = [trial for trial in self._try([found] if found else []) if not trial.right]
+        return {check.id: wrong[0]} if wrong else {}
 
     def _show(self, trial: Trial, item: Item, work: Work) -> None:
         probe, outcome = trial

@@ -102,8 +102,13 @@ class HiddenRubric(Rubric):
             self._benches[exercise.id] = _Bench(self._session, exercise)
         return self._benches[exercise.id]
 
+    def prepare(self, exercises: Sequence[Exercise]) -> None:
+        """Find a course's plainest faults now, and not once for each student."""
+        for exercise in filter(self.covers, exercises):
+            self._bench(exercise)
+
     def covers(self, exercise: Exercise) -> bool:
-        return exercise.id in self._session.checks
+        return bool(exercise.code) and exercise.id in self._session.checks
 
     def checks(self, exercise: Exercise) -> list[Check]:
         return self._bench(exercise).checks

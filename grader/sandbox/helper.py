@@ -93,6 +93,8 @@ class _Helper:
             self.prove_confinement()
         except (self.linux.UnavailableError, OSError) as error:
             control.send(wire.pack(("", str(error))))
+            while control.recv(MESSAGE_BYTES):  # to leave with requests unread would lose the reply
+                pass
             return
         control.send(wire.pack((self.confinement.name, "")))
         self.serve(control)

@@ -16,7 +16,7 @@ TICK_SECONDS = 0.05
 _CHUNK = 1 << 16
 
 
-class SandboxError(Exception):
+class SandboxError(ChildProcessError):
     """The sandbox failed through no act of the student's, so nothing may be marked from it."""
 
 

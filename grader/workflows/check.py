@@ -68,12 +68,8 @@ def _mark(desk: Desk, submission: Submission, marker: "Marker", paper: "Paper") 
 
 
 def read_work(desk: Desk) -> Submission:
-    if (
-        desk.path == Path()
-        and not desk.is_home
-        and not any(desk.file_of(each).exists() for each in desk.exercises)
-    ):
-        return Submission()  # `list`, run in some folder that holds no work
+    if desk.is_bare:
+        return Submission()
     submission = read_submission(desk.path, desk.outline.functions)
     named = submission.answers.set_id
     if named and isinstance(desk.outline, Course) and desk.paper is None:

@@ -44,12 +44,14 @@ def mark_class(
             out,
         )
         claim(out, "marks")
+        if launcher.isolation.startswith("uid"):  # only its mode keeps a worker out of it
+            out.chmod(0o700)
+        rubric.prepare(exercises)
         for row, findings in in_parallel(clerk.process, entries, jobs, launcher.branch):
             report.add(row, findings)
             advance(len(report.rows), len(entries))
 
     with_rubric(course, exercises, mark_all)
-    report.rows.sort(key=lambda row: row.student.id)
     return report
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 WORKSPACE_FILE = Path(STATE_FOLDER, "workspace.json")
 _PROGRESS_FILE = Path(STATE_FOLDER, "progress.json")
+WORK_SUFFIXES = (".py", ".ipynb", ".yaml", ".yml")
 _HANDOUT_FILE = "practice.json"
 
 
@@ -44,6 +45,7 @@ class Desk(Struct):
     student: str
     is_home: bool  # a workspace, handout or course, where progress may be kept
     paper: "Paper | None" = None  # a student's own variant, from a problem set
+    is_bare: bool = False  # just the current folder, with no work in it
 
     @property
     def in_place(self) -> bool:
@@ -93,18 +95,13 @@ def find_desk(
         only = only or ([] if course else workspace.only)
         course = course or _recorded_course(workspace, path, named)
     outline = load_course(course)
-    desk = Desk(path, outline, outline.select(only), student, is_home)
-    if not (
-        named
-        or is_home
-        or anywhere
-        or any(desk.file_of(each).exists() for each in outline.exercises)
-    ):
+    is_bare = not (named or is_home or any(each.suffix in WORK_SUFFIXES for each in path.iterdir()))
+    if is_bare and not anywhere:
         raise GraderError(
             "There are no exercises in this folder. Change to the folder with your work, "
             "or make one with `grader start work`."
         )
-    return desk
+    return Desk(path, outline, outline.select(only), student, is_home, is_bare=is_bare)
 
 
 def owner_of(path: Path) -> str:

@@ -10,7 +10,7 @@ import msgspec
 
 from grader.course.asked import Paper
 from grader.course.expected import is_number
-from grader.course.manifest import COURSE_COPY, MANIFEST, Issued, Manifest
+from grader.course.manifest import COURSE_COPY, MANIFEST, Manifest
 from grader.course.model import Exercise
 from grader.course.parts import Curve
 from grader.course.questions import Examiner, Given
@@ -58,11 +58,8 @@ def generate(
             if each.questions
         }
 
-        def draw(student: Student) -> tuple[str, bytes]:
-            paper: Paper = {
-                name: each.draw(manifest.seed, student.id) for name, each in variants.items()
-            }
-            return student.id, msgspec.json.encode(paper)
+        def draw(student: Student) -> Paper:
+            return {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
 
         def hand_out(student: Student) -> None:
             paper = manifest.paper(student.id)
@@ -80,13 +77,11 @@ def generate(
             )
             write(out / "private" / "keys" / f"{student.id}.html", key)
 
-        papers = {}
-        for name, paper in in_parallel(draw, new, jobs):
-            papers[name] = msgspec.Raw(paper)
-            advance(len(papers), steps)
-        manifest.students |= {
-            each.id: Issued(each.name, each.email, each.aliases, papers[each.id]) for each in new
-        }
+        for done, (student, paper) in enumerate(
+            zip(new, in_parallel(draw, new, jobs), strict=True), 1
+        ):
+            manifest.issue(student, paper)
+            advance(done, steps)
         _record(out, manifest, assignment)
         for done, _ in enumerate(in_parallel(hand_out, roster, jobs), len(new) + 1):
             advance(done, steps)

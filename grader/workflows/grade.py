@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from grader.errors import GraderError, SubmissionError
-from grader.files import require_free, write, write_new
+from grader.files import keep_copy, require_free, write, write_new
 from grader.result import Result
 from grader.sandbox.launcher import UNCONFINED, Launcher
 from grader.submission.classes import Entry, find_class
@@ -134,9 +134,9 @@ def _write_class_files(report: "ClassReport", request: Request, sheet: LmsSheet 
     out = request.out
     gradebook = report.gradebook()
     # Regrading part of a class must not cost the rest their marks.
-    if (before := out / "gradebook.csv").is_file() and before.read_bytes() != gradebook:
-        write(out / "gradebook.previous.csv", before.read_bytes())
-    write(before, gradebook)
+    if copy := keep_copy(out / "gradebook.csv", gradebook, "earlier/gradebook-{}.csv"):
+        report.notes.append(f"The gradebook has changed. The one before is kept as {copy}.")
+    write(out / "gradebook.csv", gradebook)
     write_new(out, {OVERRIDES_FILE: BLANK_OVERRIDES})
     if sheet:
         marks = [

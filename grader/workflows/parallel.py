@@ -6,8 +6,9 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
@@ -29,7 +30,7 @@ def in_parallel(
     jobs: int | None,
     prepare: Callable[[], None] = lambda: None,
 ) -> Iterator[R]:
-    """Yields results as they come. What a killed process had not finished is run again."""
+    """Yields the results in order. What a killed process had not finished is run again."""
     if sys.platform != "linux":  # forking is unsafe on macOS and absent on Windows
         yield from map(task, inputs)
         return
@@ -37,7 +38,7 @@ def in_parallel(
     if jobs <= 1:
         yield from map(task, inputs)
         return
-    pending = dict.fromkeys(range(len(inputs)))
+    done = 0
     gc.freeze()  # so that the copies go on sharing this process's memory
     for _ in range(_RESTARTS + 1):
         pool = ProcessPoolExecutor(
@@ -47,11 +48,11 @@ def in_parallel(
             (lambda index: task(inputs[index]), prepare),
         )
         try:
-            futures = {pool.submit(_run, index): index for index in pending}
-            for future in as_completed(futures):
-                result = future.result()
-                del pending[futures.pop(future)]
-                yield result
+            # Not `map`, whose cancelled futures trip the pool up when it is killed.
+            futures = deque(pool.submit(_run, index) for index in range(done, len(inputs)))
+            while futures:
+                yield futures.popleft().result()
+                done += 1
             return
         except BrokenProcessPool:
             continue

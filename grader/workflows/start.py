@@ -1,6 +1,5 @@
 """Lays out the files that a student works on, and restores one of them."""
 
-import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from grader.course.solutions import Solutions
 from grader.course.stored import read_stored
 from grader.course.stubs import clean_stub
 from grader.errors import GraderError
-from grader.files import BUNDLED, write, write_new
+from grader.files import BUNDLED, keep_copy, write, write_new
 from grader.marking.answers import ANSWERS_FILE
 from grader.reports.rendering import render
 from grader.workflows.desk import WORKSPACE_FILE, Desk, Workspace
@@ -80,11 +79,8 @@ def reset(desk: Desk, name: str) -> tuple[Path, Path | None]:
     stub = (
         clean_stub(outline, exercise) if isinstance(outline, Course) else outline.stubs[exercise.id]
     )
-    path, copy = desk.file_of(exercise), None
-    if path.exists() and (work := path.read_bytes()) != stub.encode():
-        # Not named .py, or it would be marked in place of the fresh stub.
-        copies = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
-        copy = next(each for each in copies if not each.exists())
-        write(copy, work)
+    path = desk.file_of(exercise)
+    # Not named .py, or it would be marked in place of the fresh stub.
+    copy = keep_copy(path, stub.encode(), f"{path.name}.{{}}.bak")
     write(path, stub)
     return path, copy

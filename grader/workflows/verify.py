@@ -187,14 +187,14 @@ class _Inspection:
             name: text for each in lenders for name, text in self.solutions.sources(each).items()
         }
         sheet = self.marked(sources)
-        for item in sheet.items:
-            if item.needs_work:
-                said = " ".join([item.summary, *(note.message for note in sheet.notes)])
-                yield (
-                    f"{self.private(self.exercise.file)} fails check {item.id} when marked as a "
-                    "student's. "
-                    f"{said} Does it import something that is not in 'needs' or 'packages'?"
-                )
+        failures = [
+            f"It fails {item.id}: {item.summary}" for item in sheet.items if item.needs_work
+        ]
+        for trouble in [*(note.message for note in sheet.notes), *failures][:1]:
+            yield (
+                f"{self.private(self.exercise.file)} does not work as a student's code. {trouble} "
+                "Does it import something that is not in 'needs' or 'packages'?"
+            )
         calls: collections.Counter[str] = collections.Counter()
 
         def counted(name: str, packed: Sequence[bytes]) -> list[Outcome]:
@@ -279,7 +279,7 @@ def _always(value: Any) -> Function:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"""[\s'"]""", "", text)
+    return re.sub(r"""[\s'"()]""", "", text)
 
 
 def _signatures(source: bytes) -> dict[str, str]:

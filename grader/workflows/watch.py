@@ -17,7 +17,7 @@ from grader.result import Result
 from grader.sandbox.launcher import Launcher
 from grader.submission.model import Submission
 from grader.workflows.check import read_work, with_marker
-from grader.workflows.desk import Desk
+from grader.workflows.desk import WORK_SUFFIXES, Desk
 from grader.workflows.hint import next_hint
 
 _QUIET_MS = 8  # an editor's rename, write and chmod count as one save
@@ -132,7 +132,7 @@ def _work_on(exercise: Exercise, submission: Submission) -> object:
 
 
 def _is_work(path: Path) -> bool:
-    return path.suffix in (".py", ".ipynb", ".yaml", ".yml") and not path.name.startswith(".")
+    return path.suffix in WORK_SUFFIXES and not path.name.startswith(".")
 
 
 @contextlib.contextmanager

@@ -1,0 +1,138 @@
+"""Every page, in a real browser."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import NATS, RIGHT, ROOT, grader, write
+from tests.workflows.awkward import MARKUP
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+pytestmark = [
+    pytest.mark.xdist_group("pages"),
+    pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or named in CHROMIUM"),
+]
+PAGES = [
+    "lesson.html",
+    "marks/index.html",
+    "marks/students/ada/report.html",
+    "set/handouts/student001/sheet.html",
+    "set/private/keys/student001.html",
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    base = tmp_path_factory.mktemp("site")
+    files = {
+        "entropy.py": NATS,
+        "gini.py": f"def gini(counts):\n    raise OSError({MARKUP!r})\n",
+        "first_split.py": RIGHT["first_split.py"].replace(
+            "g.total() / len(rows)", "1 / len(groups)"
+        ),
+        "tree.py": (ROOT / "solutions/tree/tree.py")
+        .read_text()
+        .replace("import Rows, ", "import "),
+    }
+    write(base / "class/ada", RIGHT | files)
+    for arguments in (
+        ["lesson"],
+        ["grade", "class", "--out", "marks"],
+        ["generate", "set", "--students", 1],
+    ):
+        grader(*arguments, cwd=base, expect=0)
+    return base
+
+
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+
+
+@pytest.fixture
+def visit(browser, site):
+    events = []
+    page = browser.new_page(viewport={"width": 375, "height": 700})
+    page.on(
+        "request", lambda request: request.is_navigation_request() or events.append(request.url)
+    )
+    for trouble in ("console", "pageerror", "dialog"):
+        page.on(trouble, lambda event: events.append(event))
+
+    def opened(name):
+        page.goto((site / name).as_uri())
+        return page
+
+    yield opened
+    page.close()
+    assert events == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_offline_fits_a_phone_and_follows_the_colour_scheme(visit, name):
+    page = visit(name)
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.locator(".bad-maths").count() == 0
+    backgrounds = set()
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert len(backgrounds) == 2
+
+
+def test_the_slider_shows_each_measure(visit):
+    page = visit("lesson.html")
+    for share, values in [
+        ("50", "1.000 0.693 0.500"),
+        ("5", "0.286 0.199 0.095"),
+        ("95", "0.286 0.199 0.095"),
+        ("100", "0.000 0.000 0.000"),
+    ]:
+        page.fill("#mixer-share", share)
+        assert page.locator("#mixer output").all_inner_texts() == values.split()
+
+
+def test_choosing_a_feature_shows_its_children(visit):
+    page = visit("lesson.html")
+    page.get_by_label("Weather").check()
+    shown = page.locator("#splitter [data-feature]:visible").inner_text()
+    assert "Overcast: 4/0" in shown
+    assert "a gain of 0.247 bits" in shown
+
+
+def test_a_prediction_is_hidden_until_revealed(visit):
+    prediction = visit("lesson.html").locator("#surprise .predict")
+    assert "one for each coin" not in prediction.inner_text()
+    prediction.get_by_text("Reveal").click()
+    assert "one for each coin" in prediction.inner_text()
+    assert prediction.locator("math").is_visible()
+
+
+def test_the_lesson_works_its_own_numbers_and_keeps_the_fixed_answers(visit):
+    questions = visit("lesson.html").locator("#entropy .question")
+    assert "0.940 bits" in questions.first.text_content()
+    assert questions.last.locator("details").count() == 0
+
+
+def test_the_report_has_its_pictures_and_shows_markup_as_text(visit):
+    page = visit("marks/students/ada/report.html")
+    true, yours = (
+        page.locator(f"#entropy path.{name}").bounding_box() for name in ("expected", "yours")
+    )
+    assert yours["y"] > true["y"] + 30
+    assert page.locator("#first_split .bars").first.is_visible()
+    assert "Weather" in page.locator("#tree svg").text_content()
+    assert "<script>alert(1)</script>" in page.locator("#gini").inner_text()
+
+
+def test_the_class_page_links_to_each_report(visit):
+    page = visit("marks/index.html")
+    page.locator("table.wide").get_by_text("ada").click()
+    assert page.title().startswith("ada")
