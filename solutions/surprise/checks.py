@@ -19,4 +19,4 @@ def test_likely(student, reference, cases):
 def test_not_a_probability(student, cases):
     """A p outside 0 < p <= 1 raises ValueError."""
     expect_raises(student.surprise, ValueError, cases.impossible)
-    expect_raises(student.surprise, ValueError, [0, 0.0])
+    expect_raises(student.surprise, ValueError, [0, 0.0, 1.01])

@@ -9,6 +9,7 @@ def test_sorted_values(student, cases):
     """Finds the best cut among sorted values."""
     expect_same(student.best_threshold, best_thresholds, cases.in_order)
     expect_same(student.best_threshold, best_thresholds, cases.around_zero)
+    expect_same(student.best_threshold, best_thresholds, cases.close_together)
 
 
 @pytest.mark.weight(3)

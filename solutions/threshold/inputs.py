@@ -44,8 +44,8 @@ _EQUAL = st.builds(lambda value, n: [value] * n, st.integers(0, 50), st.integers
 in_order = Family(
     _labelled(_DISTINCT.map(sorted), _TWO),
     "",
-    25,
-    6,
+    22,
+    5,
     [([10, 20, 30, 90], ["No", "Yes", "Yes", "Yes"])],
 )
 around_zero = Family(
@@ -54,6 +54,15 @@ around_zero = Family(
     8,
     1,
     [_cut_at_zero(-1, 1)],
+)
+close_together = Family(
+    _labelled(
+        st.lists(hundredths(0.01, 0.49), min_size=4, max_size=8, unique=True).map(sorted), _TWO
+    ),
+    "the values are close together",
+    3,
+    1,
+    [([0.1, 0.2, 0.4], ["No", "No", "Yes"])],
 )
 one_class = Family(
     _DISTINCT.map(lambda values: (values, ["No"] * len(values))),
