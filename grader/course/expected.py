@@ -45,6 +45,11 @@ class Raises:
 
 def satisfies(outcome: Outcome, expected: Any) -> bool:
     if (trouble := outcome.trouble) is None:
+        if (
+            type(expected) is type(outcome.value) is float
+            and abs(outcome.value - expected) < TOLERANCE
+        ):
+            return True  # nearly every call ends here
         return matches(outcome.value, expected)
     return any(
         isinstance(one, Raises) and one.name in trouble.types and one.saying in trouble.message
@@ -58,6 +63,8 @@ def matches(value: Any, expected: Any) -> bool:
             value, expected, rel_tol=TOLERANCE, abs_tol=TOLERANCE
         )
     match expected:
+        case str():
+            return type(value) is str and value == expected
         case AnyOf():
             return any(matches(value, option) for option in expected.options)
         case list():

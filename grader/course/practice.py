@@ -38,7 +38,7 @@ class Practice(Struct):
     probes: dict[str, list[Probe]]  # by check
     parameters: dict[str, list[str]]  # by function
     mistakes: list[Symptoms] = []
-    symmetric: list[str] = []  # functions to which the order of the first list does not matter
+    symmetric: list[str] = []  # numeric functions that ignore their first list's order
     figures: list[Curve | Diagram] = []
 
     def probes_of(self, function: str) -> list[Probe]:

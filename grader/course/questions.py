@@ -38,6 +38,10 @@ def _template(text: str, markdown: bool) -> Template:
     ).from_string(text)
 
 
+def _label(option: Any) -> str:
+    return str(option).removesuffix(".0") if isinstance(option, float) else str(option)
+
+
 @functools.cache
 def _compiled(expression: str) -> CodeType:
     return compile(expression.strip(), "<expression>", "eval")
@@ -120,7 +124,7 @@ class Examiner:
             case "":
                 return {}
             case str(expression):
-                return {str(option): str(option) for option in self.evaluate(expression, given)}
+                return {text: text for text in map(_label, self.evaluate(expression, given))}
             case dict(named):
                 return {name: self._fill(str(text), given) for name, text in named.items()}
         return {str(text): self._fill(str(text), given) for text in question.options}
@@ -149,7 +153,7 @@ class Examiner:
                 f"{self.where(question)}: 'answer' gives {answer!r}, which is no number. "
                 "Mend it, or add 'options'."
             )
-        convert = str if question.options else float
+        convert = _label if question.options else float
         key = Key(convert(answer))
         for mistake in mistakes:
             try:

@@ -1,5 +1,7 @@
 """Marks hand answers against what was asked."""
 
+from collections.abc import Iterable
+
 from msgspec import structs
 
 from grader.course.asked import Asked, Paper
@@ -55,19 +57,24 @@ def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
 
 
 def _read_choice(asked: Asked, text: str) -> str | None:
-    def tidy(words: str) -> str:
-        return "".join(words.casefold().replace(")", ".").split()).strip("(.")
+    """By its text, its letter, both, or as another spelling of the same number."""
+    spellings: list[Iterable[str]] = [
+        asked.options,
+        asked.letters,
+        map(asked.labelled, asked.options),
+    ]
+    for spelling in spellings:
+        for option, written in zip(asked.options, spelling, strict=False):
+            if _bare(written) == _bare(text):
+                return option
+    if not (number := read_number(text)) or number.decimals is None:
+        return None
+    values = {other.value: option for option in asked.options if (other := read_number(option))}
+    return values.get(number.value)
 
-    spellings = {tidy(asked.labelled(option)): option for option in asked.options}
-    spellings |= dict(zip(map(tidy, asked.letters), asked.options, strict=False))
-    spellings |= {tidy(option): option for option in asked.options}
-    if (number := read_number(text)) and number.decimals is not None and not number.unit:
-        spellings |= {
-            tidy(text): o
-            for o in asked.options
-            if (n := read_number(o)) and n.value == number.value and tidy(text) not in spellings
-        }
-    return spellings.get(tidy(text))
+
+def _bare(text: str) -> str:
+    return "".join(text.casefold().replace(")", ".").split()).lstrip("(").rstrip(".")
 
 
 def _judge_number(asked: Asked, number: Number, quoted: str) -> _Verdict:

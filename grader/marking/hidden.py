@@ -16,7 +16,7 @@ from grader.marking.recording import Recorder, practice_from
 from grader.marking.rubric import Loan, Rubric, Verdict, status_of
 from grader.marking.session import Session, with_session
 from grader.marking.student import Caller, MismatchError, Student, in_process
-from grader.sandbox.process import SandboxError
+from grader.sandbox.control import SandboxError
 
 T = TypeVar("T")
 
@@ -30,6 +30,8 @@ class _Bench:
         self.checks = session.checks.get(exercise.id, [])
         if not self.checks:
             raise CourseError(f"{self.path} has no checks. Add a function named test_something.")
+        for name in {each.id for each in self.checks} & {each.id for each in exercise.questions}:
+            raise CourseError(f"{self.path}: test_{name} has a question's id. Rename one of them.")
         self.reference = self.solutions.reference(exercise)
         self.frozen = read_frozen(self.solutions, exercise)
         self.hidden = Families(self.frozen, hidden=True)

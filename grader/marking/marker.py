@@ -10,8 +10,8 @@ from grader.marking.answers import mark_answers
 from grader.marking.attempt import Attempt, Catalogues
 from grader.marking.rubric import Rubric
 from grader.result import Diagnosis, Evidence, ExerciseResult, Item, Result, total
+from grader.sandbox.control import SandboxError
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.process import SandboxError
 from grader.submission.model import Answers, Submission
 
 _ATTEMPTS = 3

@@ -24,7 +24,7 @@ def picture(figure: Curve | Diagram, caller: Caller) -> Plot | Drawing | None:
             else None
         )
     outcomes = caller(figure.of, [wire.pack(arguments) for _, arguments in figure.points])
-    yours = [float(each.value) if is_number(each.value) else None for each in outcomes]
+    yours = [round(float(each.value), 6) if is_number(each.value) else None for each in outcomes]
     if all(value is None for value in yours):
         return None
     xs = [x for x, _ in figure.points]

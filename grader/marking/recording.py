@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.course.cases import Cases, mirrored
-from grader.course.expected import Raises, as_outcome, plain, satisfies
+from grader.course.expected import Raises, as_outcome, is_number, plain, satisfies
 from grader.course.model import Exercise, suggestion
 from grader.course.parts import Function
 from grader.course.practice import Check, Practice, Probe, Symptoms
@@ -76,7 +76,8 @@ def practice_from(
             practice.mistakes.append(Symptoms(mistake.of, mistake.diagnoses, outcomes))
     for name in exercise.functions:
         if all(
-            satisfies(
+            (is_number(probe.expected) or isinstance(probe.expected, Raises))
+            and satisfies(
                 as_outcome(behaviour(reference[name], wire.pack(mirrored(probe.arguments)))),
                 probe.expected,
             )

@@ -1,6 +1,7 @@
 """What a check sees of the student: functions that look ordinary, and run somewhere else."""
 
 import builtins
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -86,7 +87,12 @@ def expect_same(function: StudentFunction, oracle: Function, cases: Iterable[Any
 def expect_raises(function: StudentFunction, kind: type[Exception], cases: Iterable[Any]) -> None:
     """On every case, the student's function raises `kind`."""
     __tracebackhide__ = True
-    expect_same(function, lambda *arguments: Raises(kind), cases)
+    expect_same(function, _raising(kind.__name__), cases)
+
+
+@functools.cache
+def _raising(kind: str) -> Function:
+    return lambda *arguments: Raises(kind)
 
 
 def behaviour(function: Function, packed: bytes) -> Any:

@@ -1,15 +1,17 @@
 """One Result as a file."""
 
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
+from markupsafe import Markup
 
 from grader.files import write
 from grader.reports import charts, ci
 from grader.reports.rendering import render
-from grader.result import Result
+from grader.result import Drawing, Plot, Result
 
 
 def as_json(result: Result) -> bytes:
@@ -17,7 +19,19 @@ def as_json(result: Result) -> bytes:
 
 
 def as_html(result: Result) -> str:
-    return render("pages/report.html", result=result, charts=charts)
+    return render("pages/report.html", result=result, figure=_figure)
+
+
+def _figure(picture: Plot | Drawing) -> Markup:
+    return _drawn(msgspec.json.encode(picture))
+
+
+@functools.lru_cache(256)
+def _drawn(stored: bytes) -> Markup:
+    """Everyone who is right has the same picture, and so has everyone with the same mistake."""
+    picture = msgspec.json.decode(stored, type=Plot | Drawing)
+    name = "plot" if isinstance(picture, Plot) else "drawing"
+    return Markup(render(f"pages/{name}.html", picture=picture, charts=charts))
 
 
 _FORMATS: dict[str, Callable[[Result], str | bytes]] = {

@@ -1,14 +1,26 @@
 """The Jinja2 environment. A template's extension decides how values are escaped in it."""
 
+import contextlib
 import functools
+from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from grader.files import TEMPLATES
 from grader.reports import text
 from grader.result import points
+
+
+class _Bytecode(jinja2.FileSystemBytecodeCache):
+    """Compiling a template takes longer than marking, so keep it beside its source, like a .pyc."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with contextlib.suppress(OSError):  # a read-only install is just slower
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 def _prose(name: str) -> Any:
@@ -33,6 +45,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=_Bytecode(str(TEMPLATES / "__pycache__"), f"%s.{jinja2.__version__}"),
     )
     made.filters |= {
         "points": points,

@@ -18,8 +18,10 @@ from typing import Any, NoReturn
 
 from grader.sandbox import wire, worker
 
+if sys.platform != "win32":
+    import resource
+
 CHANNEL = 250  # a worker's one descriptor, away from the numbers that stray code writes to
-MESSAGE_BYTES = 65536
 _INTERPRETER_MB = 256  # address space for Python and numpy, on top of the student's own
 _EXIT_GRACE_SECONDS = 1.0
 _NO_OBJECTION = "confined"
@@ -63,8 +65,6 @@ class _Helper:
     def limit_resources(self) -> None:
         if sys.platform == "win32":
             return
-        import resource
-
         memory = (self.settings["memory_mb"] + _INTERPRETER_MB) << 20
         seconds = int(self.settings["seconds"]) + 5  # only ever reached by an orphan
         limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
@@ -93,7 +93,9 @@ class _Helper:
             self.prove_confinement()
         except (self.linux.UnavailableError, OSError) as error:
             control.send(wire.pack(("", str(error))))
-            while control.recv(MESSAGE_BYTES):  # to leave with requests unread would lose the reply
+            while control.recv(
+                wire.CONTROL_BYTES
+            ):  # to leave with requests unread would lose the reply
                 pass
             return
         control.send(wire.pack((self.confinement.name, "")))
@@ -122,15 +124,15 @@ class _Helper:
     def serve(self, control: socket.socket) -> None:
         gc.freeze()  # a worker's collector then leaves the shared pages alone
         with contextlib.suppress(ConnectionError):
-            while (received := socket.recv_fds(control, MESSAGE_BYTES, 1))[0]:
+            while (received := socket.recv_fds(control, wire.CONTROL_BYTES, 1))[0]:
                 match wire.unpack(received[0]), received[1]:
                     case ("preload", names), _:
                         _preload(names)
                     case ("fork", names), [channel]:
                         _preload(names)
                         control.send(wire.pack(self.fork_worker(control, channel)))
-                    case ("branch",), [channel]:
-                        control = self.branch(control, channel)
+                    case ("branch", cores), [channel]:
+                        control = self.branch(control, channel, cores)
                     case ("status", pid), _:
                         control.send(wire.pack(self.exit_code(pid)))
                     case ("end", pid), _:
@@ -159,13 +161,14 @@ class _Helper:
             os.kill(os.getpid(), signal.SIGKILL)  # the one death that is never a student's doing
         worker.serve(CHANNEL, CHANNEL, self.settings["packages"])
 
-    def branch(self, control: socket.socket, channel: int) -> socket.socket:
+    def branch(self, control: socket.socket, channel: int, cores: set[int]) -> socket.socket:
         """Fork a second helper for another marking process. Each returns its own socket."""
         if os.fork():
             os.close(channel)
             return control
         control.close()
         self.workers.clear()
+        os.sched_setaffinity(0, cores)
         return socket.socket(fileno=channel)
 
     def exit_code(self, pid: int) -> int | None:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from grader.sandbox import wire
+from grader.sandbox.control import Control, SandboxError, control_pair
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import ForkedProcess, Process, SandboxError, SpawnedProcess
+from grader.sandbox.process import ForkedProcess, Process, SpawnedProcess
 
 UNCONFINED = "none"
 
@@ -24,11 +24,16 @@ main(settings, standard)"""
 # -I would also ignore the hash seed, and a set's order would then change from run to run.
 _ISOLATED = ["-s", "-S", "-P", "-X", "utf8"]
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 _SLOW_TO_IMPORT = ("dataclasses", "decimal", "fractions", "random", "statistics", "typing")
 
 
 class Launcher:
-    """The helper starts at once and in the background, so make this before slow imports."""
+    """The helper starts at once and in the background, so make this before slow imports.
+
+    A large process is slow to fork, so the course's packages are loaded in a second helper,
+    which serves only the code that mentions them.
+    """
 
     def __init__(self, packages: Sequence[str], private: Sequence[Path], limits: Limits) -> None:
         strongest = os.environ.get("GRADER_ISOLATION", "landlock")
@@ -41,10 +46,9 @@ class Launcher:
             "seconds": limits.seconds_per_submission,
             "landlock": strongest != "uid",
         }
-        self._helper: subprocess.Popen[bytes] | None = None
-        self._control: socket.socket | None = None
-        self._isolation = ""
-        self.why_unconfined = ""
+        self._process: subprocess.Popen[bytes] | None = None
+        self._helpers: dict[bool, Control] = {}  # by whether it has the packages loaded
+        self._isolation = self.why_unconfined = ""
         if sys.platform != "linux":
             self._isolation, self.why_unconfined = UNCONFINED, "only Linux can confine a worker"
         elif strongest == UNCONFINED:
@@ -55,78 +59,58 @@ class Launcher:
     @property
     def isolation(self) -> str:
         if not self._isolation:
-            name, self.why_unconfined = self._receive()
+            name, self.why_unconfined = self._helpers[False].receive()
             self._isolation = name or UNCONFINED
         return self._isolation
 
-    def preload(self, modules: Sequence[str]) -> None:
-        """Have the helper import modules now, so that no worker has to."""
-        if self._control:
+    def expect(self, sources: Sequence[bytes]) -> None:
+        """Get ready, in the background, for code with the imports that this has."""
+        if self._helpers:
             with contextlib.suppress(SandboxError):
-                self.tell("preload", list(modules))
+                imports = self._slow_imports(sources)
+                self._helper_for(imports).tell("preload", imports)
 
-    def wanted_by(self, sources: Sequence[bytes]) -> list[str]:
-        """The slow imports that these sources seem to make."""
+    def launch(self, sources: Sequence[bytes]) -> Process:
+        imports = self._slow_imports(sources)
+        if self.isolation == UNCONFINED:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            return SpawnedProcess(self._python({"control": None, "preload": imports}, **pipes))
+        helper = self._helper_for(imports)
+        ours, theirs = socket.socketpair()
+        with theirs:
+            return ForkedProcess(helper.ask("fork", imports, handing=theirs), ours, helper)
+
+    def _slow_imports(self, sources: Sequence[bytes]) -> list[str]:
         text = b" ".join(sources)
         names = [name for name in (*_SLOW_TO_IMPORT, *self._packages) if name.encode() in text]
         return names + ["numpy.random"] * ("numpy" in names and "random" in names)
 
-    def launch(self, sources: Sequence[bytes]) -> Process:
-        preload = self.wanted_by(sources)
-        if self.isolation == UNCONFINED:
-            pipe = subprocess.PIPE
-            settings = {"control": None, "preload": list(preload)}
-            return SpawnedProcess(self._python(settings, stdin=pipe, stdout=pipe))
-        ours, theirs = socket.socketpair()
-        with theirs:
-            try:
-                return ForkedProcess(self.ask("fork", list(preload), handing=theirs), ours, self)
-            except SandboxError:
-                ours.close()
-                raise
+    def _helper_for(self, imports: Sequence[str]) -> Control:
+        heavy = any(name in self._packages for name in imports)
+        if heavy not in self._helpers:
+            self._helpers[heavy] = self._helpers[False].branch()
+        return self._helpers[heavy]
 
     def branch(self) -> None:
-        """In a forked copy of the grader, get a helper of one's own."""
-        if self.isolation != UNCONFINED:
-            ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs, contextlib.suppress(SandboxError):
-                self.tell("branch", handing=theirs)
-            self._helper = None
-            self.close()
-            self._control = ours
+        """In a forked copy of the grader, get helpers of one's own."""
+        own = {heavy: helper.branch() for heavy, helper in self._helpers.items()}
+        self._process = None
+        self.close()
+        self._helpers = own
 
     def restart(self) -> None:
-        """Replace a helper that may have been killed. Isolation never weakens on the way."""
+        """Replace helpers that may have been killed. Isolation never weakens on the way."""
         if (before := self.isolation) != UNCONFINED:
             self.close()
             self._start_helper()
-            if self._receive()[0] != before:
+            if self._helpers[False].receive()[0] != before:
                 raise SandboxError("the sandbox could not be started again")
 
-    def tell(self, *request: object, handing: socket.socket | None = None) -> None:
-        assert self._control
-        try:
-            socket.send_fds(
-                self._control, [wire.pack(request)], [handing.fileno()] if handing else []
-            )
-        except OSError:
-            raise SandboxError("the sandbox's helper process was stopped") from None
-
-    def ask(self, *request: object, handing: socket.socket | None = None) -> Any:
-        self.tell(*request, handing=handing)
-        return self._receive()
-
-    def _receive(self) -> Any:
-        assert self._control
-        try:
-            return wire.unpack(self._control.recv(65536))
-        except (OSError, EOFError):
-            raise SandboxError("the sandbox's helper process was stopped") from None
-
     def _start_helper(self) -> None:
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        ours, theirs = control_pair()
+        self._helpers = {False: ours}
         with theirs:
-            self._helper = self._python(
+            self._process = self._python(
                 {"control": theirs.fileno()},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -134,10 +118,7 @@ class Launcher:
             )
 
     def _python(self, settings: dict[str, Any], **streams: Any) -> subprocess.Popen[bytes]:
-        # Python cannot start without these, on the systems that set them.
-        needed = {
-            key: os.environ[key] for key in ("SYSTEMROOT", "LD_LIBRARY_PATH") if key in os.environ
-        }
+        needed = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
         return subprocess.Popen(
             [sys.executable, *_ISOLATED, "-c", _BOOT, ascii(self._settings | settings)],
             env=_ENVIRONMENT | needed,
@@ -148,10 +129,10 @@ class Launcher:
         )
 
     def close(self) -> None:
-        if self._control:
-            self._control.close()
-        if self._helper:
-            self._helper.wait()
+        for helper in self._helpers.values():
+            helper.close()
+        if self._process:
+            self._process.wait()
 
     def __enter__(self) -> Self:
         return self

@@ -10,19 +10,11 @@ import sys
 import threading
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, Protocol
+
+from grader.sandbox.control import Control, SandboxError
 
 TICK_SECONDS = 0.05
 _CHUNK = 1 << 16
-
-
-class SandboxError(ChildProcessError):
-    """The sandbox failed through no act of the student's, so nothing may be marked from it."""
-
-
-class _Parent(Protocol):
-    def tell(self, *request: object) -> None: ...
-    def ask(self, *request: object) -> Any: ...
 
 
 class Process(ABC):
@@ -67,7 +59,7 @@ class Process(ABC):
 
 
 class ForkedProcess(Process):
-    def __init__(self, pid: int, channel: socket.socket, helper: _Parent) -> None:
+    def __init__(self, pid: int, channel: socket.socket, helper: Control) -> None:
         super().__init__(pid)
         self._channel, self._helper = channel, helper
         self._unsent = memoryview(b"")

@@ -18,6 +18,7 @@ MAX_TEXT = 500  # characters kept of a call's printing or of an error message
 # Marks a line as a reply. Any other line on the channel is a crash report, or noise.
 REPLY_MARK = b"\x1e"
 LENGTH_BYTES = 4
+CONTROL_BYTES = 65536  # the longest message between the grader and a helper
 
 
 class Opaque:
@@ -64,8 +65,8 @@ def encodable(text: str) -> str:
 
 def to_wire(value: object) -> Any:
     """Reduce any object to JSON's types, dropping subclasses and whatever they override."""
-    if type(value) is float and math.isfinite(value):
-        return value
+    if isinstance(value, float) and math.isfinite(number := float.__float__(value)):
+        return number
     try:
         return _reduce(value, MAX_DEPTH, [MAX_VALUE_SIZE])
     except _TooLargeError:

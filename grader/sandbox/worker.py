@@ -90,15 +90,15 @@ class _Worker:
             outcome = (None, "", why or explain.absent_function(loaded, name))
             self.send("outcomes", [outcome] * len(calls))
             return
-        outcomes = []
+        outcomes, printed = [], self.printed
         sent = time.monotonic()
         for packed in calls:
-            self.printed.text = ""
+            printed.text = ""
             value, trouble = self.attempt(function, name, wire.unpack(packed))
             if trouble and trouble["kind"] == "memory":
                 self.send("memory", trouble.get("place"))
                 return
-            outcomes.append((value, wire.encodable(self.printed.text), trouble))
+            outcomes.append((value, printed.text and wire.encodable(printed.text), trouble))
             if (now := time.monotonic()) - sent >= interval:
                 self.send("outcomes", outcomes)
                 outcomes, sent = [], now

@@ -45,7 +45,7 @@ def check(desk: Desk, *, reveal: bool = False) -> Result:
     with Launcher(desk.outline.packages, [], desk.outline.limits) as launcher:
         submission = read_work(desk)
         sources = [cell.source for source in submission.modules.values() for cell in source.cells]
-        launcher.preload(launcher.wanted_by(sources))  # on another core, while pytest is imported
+        launcher.expect(sources)  # on another core, while pytest is imported
         return with_marker(
             desk, launcher, reveal, lambda marker, paper: _mark(desk, submission, marker, paper)
         )

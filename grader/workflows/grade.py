@@ -23,7 +23,7 @@ from grader.workflows.overrides import BLANK_OVERRIDES, OVERRIDES_FILE
 if TYPE_CHECKING:
     from grader.reports.classes import ClassReport
 
-_POLLED = 25  # submissions asked which set they answer
+_POLLED = 11  # submissions asked which set they answer
 
 
 class Request(Struct, kw_only=True):
@@ -55,7 +55,9 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> "ClassReport
         )
     private = [assignment.private, request.submissions, out]
     with Launcher(course.packages, private, course.limits) as launcher:
-        launcher.preload(course.packages)  # on another core, while the rest is imported
+        launcher.expect(
+            [name.encode() for name in course.packages]
+        )  # on another core, while the rest is imported
         sheet = read_lms_sheet(request.sheet, request.column) if request.sheet else None
         entries = find_class(request.submissions, _roster(request, assignment), request.due)
         _confirm_the_set(entries, assignment)

@@ -34,19 +34,17 @@ def in_parallel(
     if sys.platform != "linux":  # forking is unsafe on macOS and absent on Windows
         yield from map(task, inputs)
         return
-    jobs = min(jobs or len(os.sched_getaffinity(0)), len(inputs))
+    cores = sorted(os.sched_getaffinity(0))
+    jobs = min(jobs or len(cores), len(inputs))
     if jobs <= 1:
         yield from map(task, inputs)
         return
     done = 0
     gc.freeze()  # so that the copies go on sharing this process's memory
     for _ in range(_RESTARTS + 1):
-        pool = ProcessPoolExecutor(
-            jobs,
-            multiprocessing.get_context("fork"),
-            _begin,
-            (lambda index: task(inputs[index]), prepare),
-        )
+        context = multiprocessing.get_context("fork")
+        setup = (lambda index: task(inputs[index]), cores if jobs == len(cores) else [], prepare)
+        pool = ProcessPoolExecutor(jobs, context, _begin, setup)
         try:
             # Not `map`, whose cancelled futures trip the pool up when it is killed.
             futures = deque(pool.submit(_run, index) for index in range(done, len(inputs)))
@@ -63,11 +61,14 @@ def in_parallel(
     raise GraderError("The grader's processes keep being killed. Is memory short? Try --jobs 1.")
 
 
-def _begin(task_at: Callable[[int], Any], prepare: Callable[[], None]) -> None:
+def _begin(task_at: Callable[[int], Any], cores: list[int], prepare: Callable[[], None]) -> None:
     global _task_at
     _task_at = task_at
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
+    if cores:  # a process and its workers only ever take turns, which is quickest on one core
+        number = int(multiprocessing.current_process().name.rpartition("-")[2])
+        os.sched_setaffinity(0, [cores[number % len(cores)]])
     prepare()
 
 

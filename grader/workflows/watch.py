@@ -24,7 +24,7 @@ _QUIET_MS = 8  # an editor's rename, write and chmod count as one save
 _KEY_POLL_MS = 40
 
 
-class _Watcher:
+class Watcher:
     def __init__(self, desk: Desk, marker: Marker, paper: Paper) -> None:
         self.desk, self.marker, self.paper = desk, marker, paper
         self.submission = Submission()
@@ -174,5 +174,5 @@ def watch(desk: Desk, *, reveal: bool) -> None:
             desk,
             launcher,
             reveal,
-            lambda marker, paper: _Watcher(desk, marker, paper).run(read_key),
+            lambda marker, paper: Watcher(desk, marker, paper).run(read_key),
         )

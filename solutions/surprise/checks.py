@@ -10,7 +10,7 @@ def test_unlikely(student, reference, cases):
 
 
 @pytest.mark.weight(4)
-def test_likely(student, reference, cases):
+def test_probable(student, reference, cases):
     """Right for likely events, up to certain ones."""
     expect_same(student.surprise, reference.surprise, cases.probable)
     expect_same(student.surprise, reference.surprise, [1, 1.0])

@@ -94,7 +94,7 @@ _ANSWERS = {
     ("gain_ratio", "weather"): gain_ratio,
     ("variance", "prediction"): lambda values: statistics.fmean(values),
     ("variance", "squared_error"): lambda values: float(statistics.pvariance(values)),
-    ("threshold", "best_cut"): lambda incomes, defaulted: str(best_threshold(incomes, defaulted)),
+    ("threshold", "best_cut"): lambda incomes, defaulted: f"{best_threshold(incomes, defaulted):g}",
     ("tree", "next_split"): lambda table: _next_split(**table),
 }
 _CONCEPTS = {

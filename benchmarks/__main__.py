@@ -1,0 +1,209 @@
+"""`python -m benchmarks [class] [student] [large] [commands]`: all four by default. Linux only."""
+
+import contextlib
+import io
+import json
+import shutil
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pexpect
+
+from benchmarks import peers
+from benchmarks.synthetic import CORE, build_class, submission
+from benchmarks.timing import (
+    GRADER,
+    allow_bytecode,
+    grader,
+    medians,
+    seconds,
+    seconds_and_megabytes,
+)
+from grader.course.asked import Paper
+from grader.files import BUNDLED, write_new
+from grader.marking.marker import Marker
+from grader.sandbox.launcher import Launcher
+from grader.workflows.check import with_marker
+from grader.workflows.desk import find_desk
+from grader.workflows.engine import zipped
+from grader.workflows.watch import Watcher
+
+ONLY = ("--only", ",".join(CORE))
+SAVES = 20
+
+
+def report(title: str, times: dict[str, float]) -> None:
+    ours = next(iter(times.values()))
+    print(title)
+    for name, time in times.items():
+        print(f"  {name:44} {time:8.3f} s" + f" {time / ours:6.2f}x" * (len(times) > 1), flush=True)
+
+
+def time_classes(base: Path) -> None:
+    commands, out = peers.set_up(base / "peers"), base / "out"
+    for size, runs in ((40, 7), (400, 3)):
+        students = build_class(base / f"class{size}", size)
+        tasks: dict[str, Callable[[], object]] = {
+            "grader": partial(grader, "grade", students, "--out", out, *ONLY)
+        }
+        tasks |= {
+            name: partial(peers.mark_class, command, students, out)
+            for name, command in commands.items()
+        }
+        if size == 40:
+            medians(tasks, 1, out)  # so that every side has its bytecode
+            _confirm_agreement(tasks["grader"], commands["gradescope-utils"], students, out)
+        report(f"Class of {size}", medians(tasks, runs, out))
+
+
+def _confirm_agreement(
+    grade: Callable[[], object], peer: list[str], students: Path, out: Path
+) -> None:
+    """The race is fair only if both sides find the same failures. Follow-through is ours alone."""
+    shutil.rmtree(out)
+    grade()
+    for student in students.iterdir():
+        result = json.loads((out / "students" / student.name / "result.json").read_bytes())
+        ours = sum(
+            i["kind"] == "check" and i["summary"] == "Right."
+            for e in result["exercises"]
+            for i in e["items"]
+        )
+        if ours != json.loads(peers.mark_one(peer, student))["score"]:
+            raise RuntimeError(f"the two sides disagree on {student.name}")
+
+
+def time_one_student(base: Path) -> None:
+    commands, out = peers.set_up(base / "peers"), base / "out"
+    students = build_class(base / "class", 12)
+    folders = sorted(students.iterdir())
+
+    def each_of(mark: Callable[[Path], object]) -> Callable[[], object]:
+        return lambda: [mark(folder) for folder in folders]
+
+    tasks = {"grader check": each_of(lambda folder: grader("check", folder, *ONLY))}
+    tasks |= {name: each_of(partial(peers.mark_one, command)) for name, command in commands.items()}
+    report(
+        "One submission, cold",
+        {name: time / len(folders) for name, time in medians(tasks, 5, out).items()},
+    )
+    grader("start", work := base / "work", *ONLY)
+    report("watch", {"save noticed to verdict": _watch_inside(work)})
+    report("watch", {"save to verdict, in a terminal": _watch_outside(work)})
+    for arguments in (["--help"], ["hint", "entropy", "--in", str(work)]):
+        report("Start-up", medians({arguments[0]: partial(grader, *arguments)}, 15, out))
+
+
+def _save(work: Path, number: int) -> str:
+    """Saves a wrong entropy, and returns what its verdict will say."""
+    log, says = [("log", "nats"), ("log10", "base 10")][number % 2]
+    (work / "entropy.py").write_text(submission(0)["entropy.py"].replace("log2", log))
+    return says
+
+
+def _watch_inside(work: Path) -> float:
+    desk = find_desk(work, None, [])
+
+    def measure(marker: Marker, paper: Paper) -> float:
+        watcher = Watcher(desk, marker, paper)
+        return statistics.median(
+            (_save(work, n) and seconds(watcher.mark_changes)) or 0 for n in range(SAVES)
+        )
+
+    with (
+        Launcher(desk.outline.packages, [], desk.outline.limits) as launcher,
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        return with_marker(desk, launcher, False, measure)
+
+
+def _watch_outside(work: Path) -> float:
+    with pexpect.spawn(GRADER, ["watch", str(work)]) as terminal:
+        terminal.delayafterread = None
+        terminal.expect("q quit")
+
+        def save_and_wait(number: int) -> None:
+            terminal.expect(_save(work, number))
+
+        return statistics.median(seconds(partial(save_and_wait, n)) for n in range(SAVES))
+
+
+def time_large(base: Path) -> None:
+    for size in (400, 4000):
+        students = build_class(base / f"class{size}", size)
+        time, memory = seconds_and_megabytes("grade", students, "--out", base / f"out{size}", *ONLY)
+        print(f"Class of {size}: {time:.1f} s, {1000 * time / size:.1f} ms each, {memory:.0f} MB")
+    for size in (100, 1000):
+        time, memory = seconds_and_megabytes("generate", base / f"set{size}", "--students", size)
+        print(f"generate for {size}: {time:.1f} s, {memory:.0f} MB")
+
+
+def time_commands(base: Path) -> None:
+    out = base / "out"
+    grader("new", "course", course := base / "course")
+    tasks: dict[str, Callable[[], object]] = {
+        "start": partial(grader, "start", out),
+        "lesson": partial(grader, "lesson", "--out", out / "lesson.html"),
+        "verify": partial(grader, "verify"),
+        "verify --seeds 250": partial(grader, "verify", "--seeds", 250),
+        "freeze --fresh": partial(grader, "freeze", "--fresh", "--course", course),
+    }
+    references = {
+        path.name: path.read_text()
+        for path in BUNDLED.glob("solutions/*/*.py")
+        if path.stem == path.parent.name
+    }
+    for size in (40, 400):
+        works = [submission(number) for number in range(size)]
+        canvas = {
+            f"roe{n}_{n + 100}_{n}{at}_{name}": text
+            for n, work in enumerate(works)
+            for at, (name, text) in enumerate(work.items())
+        }
+        write_new(base, {f"canvas{size}.zip": zipped(canvas)})
+        for number, work in enumerate(works):
+            write_new(base / f"full{size}" / str(number), references | work)
+            cells = [{"cell_type": "code", "source": work[f"{name}.py"]} for name in CORE]
+            write_new(
+                base / f"notebooks{size}",
+                {f"s{number}.ipynb": json.dumps({"nbformat": 4, "cells": cells})},
+            )
+        grader("generate", problem_set := base / f"set{size}", "--students", size)
+        tasks |= {
+            f"grade {size}, full course": partial(
+                grader, "grade", base / f"full{size}", "--out", out
+            ),
+            f"grade {size}, Canvas zip": partial(
+                grader, "grade", base / f"canvas{size}.zip", "--out", out, *ONLY
+            ),
+            f"grade {size}, notebooks": partial(
+                grader, "grade", base / f"notebooks{size}", "--out", out, *ONLY
+            ),
+            f"export gradescope, {size} students": partial(
+                grader, "export", "gradescope", out / "a.zip", "--set", problem_set
+            ),
+            f"export github, {size} students": partial(
+                grader, "export", "github", out, "--set", problem_set
+            ),
+        }
+    tasks["check, full course"] = partial(grader, "check", base / "full40" / "1")
+    for name, task in tasks.items():
+        print(f"{name:36} {medians({name: task}, 3, out)[name]:7.2f} s", flush=True)
+
+
+PARTS = {
+    "class": time_classes,
+    "student": time_one_student,
+    "large": time_large,
+    "commands": time_commands,
+}
+
+if __name__ == "__main__":
+    allow_bytecode()
+    for part in sys.argv[1:] or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[part](Path(folder))
