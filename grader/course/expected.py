@@ -122,7 +122,12 @@ def as_outcome(expected: Any) -> Outcome:
 
 def plain(expected: Any) -> Any:
     """An author's value as a worker would report it: tuples as lists, numpy as Python."""
-    return expected if type(expected) is str else from_json(to_json(expected))
+    kind = type(expected)
+    if kind is str or kind is Raises or (kind is float and math.isfinite(expected)):
+        return expected
+    if kind is AnyOf:
+        return AnyOf(*map(plain, expected.options))
+    return from_json(to_json(expected))
 
 
 def to_json(expected: Any) -> Any:

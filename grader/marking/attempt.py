@@ -1,8 +1,8 @@
 """One attempt at marking one submission's code.
 
-Workers are kept apart by what they have seen. The first loads the code and draws the pictures,
-and from the moment that it is given a hidden case, only statuses leave it. Follow-through uses a
-second, which holds references. Feedback comes from a third, which sees practice cases alone.
+Workers are kept apart by what they have seen. The first loads the code and tries some practice
+cases, and from the moment that it is given a hidden case, only statuses leave it. Follow-through
+uses a second, which holds references. Any further feedback comes from a third, which sees neither.
 """
 
 import functools
@@ -17,6 +17,7 @@ from grader.marking.describe import outcome_text
 from grader.marking.feedback import Feedback
 from grader.marking.misconceptions import Catalogue
 from grader.marking.pictures import picture
+from grader.marking.preview import Preview
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.student import MismatchError
 from grader.marking.work import Work
@@ -34,7 +35,7 @@ class Attempt:
     def __init__(
         self, submission: Submission, rubric: Rubric, launcher: Launcher, catalogues: Catalogues
     ) -> None:
-        self._work = Work(submission)
+        self._work, self._preview = Work(submission), Preview()
         self._rubric, self._launcher, self._catalogues = rubric, launcher, catalogues
         self._verdicts: dict[str, dict[str, Verdict]] = {}
         self.sheets: dict[str, ExerciseResult] = {}
@@ -65,6 +66,7 @@ class Attempt:
             glance = functools.partial(program.call, exercise.id, glance=True)
             drawn = [picture(figure, glance) for figure in self._rubric.figures(exercise)]
             self.sheets[exercise.id].pictures = [each for each in drawn if each]
+            self._preview.take(exercise.id, self._rubric.probes(exercise), program)
         self._work.code.fatal = dict(program.fatal)
         for trouble in program.skipped:
             owners = (each for each in exercises if self._work.owns(each, trouble.place))
@@ -129,7 +131,7 @@ class Attempt:
         sheet = self.sheets[exercise.id]
         stuck = any(item.status == "timeout" for _, item in failing)
         caller = functools.partial(clean.call, exercise.id, one_by_one=crashes, glance=stuck)
-        feedback = Feedback(exercise, self._rubric, caller)
+        feedback = Feedback(exercise, self._rubric, self._preview.caller(exercise.id, caller))
         wrong = [item for _, item in failing if item.status in ("failed", "error")]
         catalogues = self._catalogues.setdefault(exercise.id, {})
         sheet.diagnoses = feedback.diagnose([item.id for item in wrong], catalogues)

@@ -62,10 +62,13 @@ class _Bench:
         return recordings
 
     @functools.cached_property
+    def probes(self) -> dict[str, list[Probe]]:
+        return {check: recorder._probes for check, recorder in self.recordings.items()}
+
+    @functools.cached_property
     def practice(self) -> Practice:
-        probes = {check: recorder._probes for check, recorder in self.recordings.items()}
         with self.solutions.blamed(self.path):
-            practice = practice_from(self.solutions, self.exercise, self.checks, probes)
+            practice = practice_from(self.solutions, self.exercise, self.checks, self.probes)
         return structs.replace(practice, figures=self.figures)
 
     @functools.cached_property
@@ -128,6 +131,9 @@ class HiddenRubric(Rubric):
 
     def practice(self, exercise: Exercise) -> Practice:
         return self._bench(exercise).practice
+
+    def probes(self, exercise: Exercise) -> dict[str, list[Probe]]:
+        return self._bench(exercise).probes  # without the misconceptions, which are slow
 
     def figures(self, exercise: Exercise) -> list[Curve | Diagram]:
         return self._bench(exercise).figures

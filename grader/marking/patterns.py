@@ -160,12 +160,13 @@ def _one_family(trials: Sequence[Trial]) -> Diagnosis | None:
     right = [set(_traits(trial.probe)) for trial in trials if trial.right]
     if min(len(wrong), len(right)) < _EVIDENCE:
         return None
-    for trait in wrong[0]:
-        if all(trait in traits for traits in wrong) and not any(
-            trait in traits for traits in right
-        ):
-            return _pattern("one_family", f"In the practice cases it goes wrong only when {trait}.")
-    return None
+    # A case with the trait may be right by luck, as when the answer is 0 either way.
+    shared = [trait for trait in wrong[0] if all(trait in traits for traits in wrong)]
+    lucky = {trait: sum(trait in traits for traits in right) for trait in shared}
+    best = min(shared, key=lucky.__getitem__, default=None)
+    if best is None or 2 * lucky[best] > len(wrong) or len(right) - lucky[best] < _EVIDENCE:
+        return None
+    return _pattern("one_family", f"In the practice cases it goes wrong only when {best}.")
 
 
 def _out_of_bounds(trials: Sequence[Trial]) -> Diagnosis | None:

@@ -37,6 +37,9 @@ class Rubric(ABC):
     @abstractmethod
     def figures(self, exercise: Exercise) -> list[Curve | Diagram]: ...
 
+    def probes(self, exercise: Exercise) -> dict[str, list[Probe]]:
+        return self.practice(exercise).probes
+
     def loans(self, exercise: Exercise) -> list[Loan]:
         """The references that may stand in for the student's earlier exercises."""
         return []

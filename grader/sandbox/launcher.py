@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -91,8 +91,12 @@ class Launcher:
             self._helpers[heavy] = self._helpers[False].branch()
         return self._helpers[heavy]
 
-    def branch(self) -> None:
-        """In a forked copy of the grader, get helpers of one's own."""
+    def before_forking(self) -> Callable[[], None]:
+        """Returns what each forked copy of the grader must call to get helpers of its own."""
+        # Asked here, since the helper tells its isolation once, to whoever asks first.
+        return (lambda: None) if self.isolation == UNCONFINED else self._branch
+
+    def _branch(self) -> None:
         own = {heavy: helper.branch() for heavy, helper in self._helpers.items()}
         self._process = None
         self.close()

@@ -47,7 +47,7 @@ def mark_class(
         if launcher.isolation.startswith("uid"):  # only its mode keeps a worker out of it
             out.chmod(0o700)
         rubric.prepare(exercises)
-        for row, findings in in_parallel(clerk.process, entries, jobs, launcher.branch):
+        for row, findings in in_parallel(clerk.process, entries, jobs, launcher.before_forking()):
             report.add(row, findings)
             advance(len(report.rows), len(entries))
 

@@ -47,7 +47,7 @@ def verify(
             return exercise.id, _Inspection(exercise, rubric, marker, seeds).faults()
 
         found = dict(
-            in_parallel(faults, exercises[::-1], jobs, launcher.branch)
+            in_parallel(faults, exercises[::-1], jobs, launcher.before_forking())
         )  # the slowest come last in a course
         return {each.id: found[each.id] for each in exercises}
 

@@ -36,7 +36,7 @@ PATTERNS = {
     "constant": ("0.7", "0.7 for every input"),
     "returns_nothing": ("None", "return"),
     "prints_instead_of_returning": ("print(h)", "prints"),
-    "one_family": ("h + 0.5 if 0 in counts else h", "only when a count is 0"),
+    "one_family": ("h / 2 if 0 in counts else h", "only when a count is 0"),
     "out_of_bounds": ("h * h - 0.5", "negative"),
     "asymmetric": ("h * counts[0] / sum(counts)", "order should not matter"),
 }

@@ -1,0 +1,38 @@
+"""Practice outcomes taken from a worker before it sees a hidden case, to save starting another."""
+
+import functools
+from collections.abc import Sequence
+
+from grader.course.expected import satisfies
+from grader.course.practice import Probe
+from grader.marking.rubric import try_probes
+from grader.marking.student import Caller
+from grader.sandbox import wire
+from grader.sandbox.program import Program
+from grader.sandbox.replies import Outcome
+
+
+class Preview:
+    def __init__(self) -> None:
+        self._seen: dict[tuple[str, str, bytes], Outcome] = {}
+
+    def take(self, exercise: str, probes: dict[str, list[Probe]], program: Program) -> None:
+        """Try one case of each check and, if any is wrong, the rest: feedback will want them."""
+        glance = functools.partial(program.call, exercise, glance=True)
+        sample = [each[0] for each in probes.values() if each]
+        if all(map(satisfies, try_probes(sample, glance), (probe.expected for probe in sample))):
+            return
+        every = [probe for each in probes.values() for probe in each]
+        outcomes = [] if program.has_lost_a_worker else try_probes(every, glance)
+        if not program.has_lost_a_worker:  # or some outcomes are just another call's fate
+            for probe, outcome in zip(every, outcomes, strict=True):
+                self._seen[exercise, probe.function, wire.pack(probe.arguments)] = outcome
+
+    def caller(self, exercise: str, otherwise: Caller) -> Caller:
+        def call(function: str, calls: Sequence[bytes]) -> list[Outcome]:
+            try:
+                return [self._seen[exercise, function, packed] for packed in calls]
+            except KeyError:
+                return otherwise(function, calls)
+
+        return call
