@@ -164,7 +164,7 @@ def _one_family(trials: Sequence[Trial]) -> Diagnosis | None:
     shared = [trait for trait in wrong[0] if all(trait in traits for traits in wrong)]
     lucky = {trait: sum(trait in traits for traits in right) for trait in shared}
     best = min(shared, key=lucky.__getitem__, default=None)
-    if best is None or 2 * lucky[best] > len(wrong) or len(right) - lucky[best] < _EVIDENCE:
+    if best is None or lucky[best] > len(wrong) or len(right) - lucky[best] < _EVIDENCE:
         return None
     return _pattern("one_family", f"In the practice cases it goes wrong only when {best}.")
 

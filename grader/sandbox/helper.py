@@ -31,7 +31,8 @@ class _AllowedPackages:
     """Finds the course's packages once `sys.path` holds the standard library alone."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.specs = {name: spec for name in names if (spec := PathFinder.find_spec(name))}
+        found = {name: PathFinder.find_spec(name) for name in names if name.isidentifier()}
+        self.specs = {name: spec for name, spec in found.items() if spec and spec.origin}
         self.files = [Path(str(spec.origin)) for spec in self.specs.values()]
         self.roots = [file.parent if file.stem == "__init__" else file for file in self.files]
 

@@ -37,6 +37,8 @@ class Launcher:
 
     def __init__(self, packages: Sequence[str], private: Sequence[Path], limits: Limits) -> None:
         strongest = os.environ.get("GRADER_ISOLATION", "landlock")
+        # The list may come from a handout, which a student can edit, and the kit holds solutions.
+        packages = [name for name in packages if name not in {"grader", *sys.stdlib_module_names}]
         self._packages, self.limits = packages, limits
         self._settings = {
             "path": [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)],

@@ -24,6 +24,7 @@ from tests.support import (
     gradebook,
     grader,
     item,
+    linux_only,
     write,
 )
 
@@ -234,3 +235,12 @@ def test_an_instructors_own_table_is_used_unless_it_ties(tmp_path):
     grader("generate", "set", *options, "own.csv", cwd=tmp_path, expect=0)
     best, gain = read_manifest(tmp_path / "set").paper("student001")["first_split"]
     assert (best.right_answer, sorted(best.options), gain.key.answer) == ("A", ["A", "B"], 1)
+
+
+@linux_only
+def test_an_edited_handout_cannot_open_the_kit_to_its_code(problem_set, tmp_path):
+    handout = shutil.copytree(problem_set / "handouts/ada", tmp_path / "handout")
+    edit(handout / "practice.json", '"packages":["numpy"]', '"packages":["grader","solutions"]')
+    reads = (f"open({str(ROOT / name)!r})\n" for name in ("grader/files.py", "solutions/slips.py"))
+    result = check(write(handout, {"gini.py": "".join(reads)}))
+    assert (json.dumps(result).count("PermissionError"), result["practice"]) == (2, True)
