@@ -36,7 +36,14 @@ def generate(out: Path, roster: Path | None, students: int | None, **options: An
     from grader.workflows.generate import generate
 
     with common.progress_bar("Generating") as advance:
-        added, total = generate(out, roster or students or 0, advance=advance, **options)
+        added, manifest = generate(out, roster or students or 0, advance=advance, **options)
+    for exercise, given in manifest.tables.items():
+        for table in given.values():
+            say(
+                f"{exercise}: "
+                f"your table predicts {table['target']} from {', '.join(table['features'])}."
+            )
+    total = len(manifest.students)
     say(f"{out / 'handouts'}: {total} handouts, {added} of them new. Give each student their own.")
     say(f"{out / 'private'}: the answer keys and all that grading needs. Keep it secret, and safe.")
 

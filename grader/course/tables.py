@@ -9,15 +9,17 @@ from grader.submission.sheets import read_records
 
 MAX_ROWS = 200
 MAX_COLUMNS = 20
+_TOO_MANY_VALUES = 6  # in a shorter table, a real feature may differ on every row
 
 
 def read_table(path: Path) -> dict[str, Any]:
-    """The last column is the target. A first column that only names the rows is no feature."""
+    """The last column is the target. A column that only names the rows is no feature."""
     sheet = read_records(path)
     rows = [{name: cell.strip() for name, cell in cells.items()} for _, cells in sheet.records]
     *features, target = sheet.header
-    if features and len({row[features[0]] for row in rows}) == len(rows):
-        del features[0]
+    candidates = features if len(rows) >= _TOO_MANY_VALUES else features[:1]
+    ids = [name for name in candidates if len({row[name] for row in rows}) == len(rows)]
+    features = [name for name in features if name not in ids]
     if not 2 <= len(rows) <= MAX_ROWS or not 2 <= len(features) <= MAX_COLUMNS:
         raise GraderError(
             f"{path} has {len(rows)} rows and {len(features)} features. A question's table needs 2 "

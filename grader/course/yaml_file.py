@@ -86,4 +86,5 @@ def _in_plain_words(error: str) -> str:
         fault,
     )
     fix = "Put the text in quotes." if fault.startswith("Expected `str`") else "Change the value."
+    fix = "Fill it in." if fault.endswith("got `null`") else fix
     return f"'{key or 'the whole file'}': {wanted[0].lower()}{wanted[1:]}. {fix}"

@@ -23,16 +23,15 @@ def refusal(why: str, paths: Sequence[Path]) -> str:
         f"{here}:{'/work' if here.drive else here}",
         *(f"{path}:{path}" for path in outside if not path.drive),
     ]
-    install = shlex.join(
-        ["pip", "install", "-q", *(each.partition(";")[0] for each in requirements())]
-    )
-    inside = f"{install} && {shlex.join(['python', '-P', '-m', 'grader', *sys.argv[1:]])}"
-    command = ["docker", "run", "--rm", "-e", "PYTHONPATH=/kit", "-w", mounts[0].rpartition(":")[2]]
+    needs = " ".join(each.partition(";")[0].strip() for each in requirements())
+    inside = ["sh", "-c", 'pip install -q $NEEDS && python -P -m grader "$@"', "sh", *sys.argv[1:]]
+    command = ["docker", "run", "--rm", "-e", f"NEEDS={needs}", "-e", "PYTHONPATH=/kit"]
+    command += ["-w", mounts[0].rpartition(":")[2]]
     for mount in (f"{kit}:ro", *mounts):
         command += ["-v", mount]
     return (
         f"Students' code cannot be confined here: {why}. Nothing was marked. "
         "Run it in a Linux container:\n\n  "
-        f"{shlex.join([*command, 'python:3.13', 'sh', '-c', inside])}\n\n"
+        f"{shlex.join([*command, 'python:3.13', *inside])}\n\n"
         "Or add --unconfined, if you trust this code with the solutions and with your own files."
     )

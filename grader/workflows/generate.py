@@ -36,8 +36,8 @@ def generate(
     only: Sequence[str],
     jobs: int | None,
     advance: Callable[[int, int], None],
-) -> tuple[int, int]:
-    """Returns how many students were added, and how many the set now has."""
+) -> tuple[int, Manifest]:
+    """Returns how many students were added, and the set as it now is."""
     roster = (
         read_roster(students)
         if isinstance(students, Path)
@@ -89,7 +89,7 @@ def generate(
     if not extending:
         require_free(out, "problem-set")
     with_rubric(assignment.course, assignment.exercises, build)
-    return len(new), len(manifest.students)
+    return len(new), manifest
 
 
 def variants_of(rubric: HiddenRubric, exercise: Exercise, fixed: Given) -> Variants:

@@ -206,6 +206,7 @@ CASES = {
             )
         }
     ),
+    "bracketed_folder": Case({f"hw [1]/{name}": text for name, text in RIGHT.items()}),
     "combined": Case(ANSWERS | {"homework.py": COMBINED}),
     "notebook": Case(ANSWERS | {"homework.ipynb": _NOTEBOOK}, says="SyntaxError"),
     "answers_no_space": answers("maximum: 0.5", "maximum:0.5", "line 12"),

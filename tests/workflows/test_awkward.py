@@ -17,6 +17,7 @@ from tests.support import (
     gradebook,
     grader,
     item,
+    linux_only,
     result_of,
     write,
 )
@@ -147,3 +148,13 @@ def test_users_text_stays_text(graded):
         assert not re.search(r"<script|[\0\x1b]", page.read_text(encoding="utf-8"))
     errors = [element.text for element in ElementTree.parse(marks / "junit.xml").iter("error")]
     assert any("<script>alert(1)</script> \\x1b[31m" in text for text in errors)
+
+
+@linux_only
+def test_a_link_out_of_the_submission_is_refused(tmp_path):
+    write(tmp_path / "class/bo", RIGHT)
+    write(tmp_path / "class/ada", {})
+    (tmp_path / "class/ada/gini.py").symlink_to(tmp_path / "class/bo/gini.py")
+    assert "link" in grader("check", tmp_path / "class/ada", expect=2).said
+    grader("grade", "class", "--out", "out", *CORE, cwd=tmp_path, expect=0)
+    assert [row["score"] for row in gradebook(tmp_path / "out").values()] == ["", "48"]

@@ -232,7 +232,8 @@ def test_an_instructors_own_table_is_used_unless_it_ties(tmp_path):
         "A (0.918) and B (0.918) tie"
         in grader("generate", "set", *options, "tied.csv", cwd=tmp_path, expect=2).said
     )
-    grader("generate", "set", *options, "own.csv", cwd=tmp_path, expect=0)
+    done = grader("generate", "set", *options, "own.csv", cwd=tmp_path, expect=0)
+    assert "predicts Sold from A, B." in done.said
     best, gain = read_manifest(tmp_path / "set").paper("student001")["first_split"]
     assert (best.right_answer, sorted(best.options), gain.key.answer) == ("A", ["A", "B"], 1)
 
