@@ -25,6 +25,7 @@ def write(path: Path, content: str | bytes) -> None:
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            partial.unlink(missing_ok=True)  # it could be a link
             partial.write_bytes(data)
             partial.replace(path)
         except BaseException:

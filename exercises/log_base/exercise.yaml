@@ -20,7 +20,7 @@ vary: {counts: lopsided_pair}
 questions:
   - id: balanced
     points: 1
-    ask: What is the entropy of a {{ node | join("/") }} node in nats?
+    ask: What is the entropy in nats of a node with counts {{ node | join("/") }}?
     given: {node: [10, 10]}
     vary: {node: mixed_pair}
     answer: entropy_in_base(node, e)
@@ -28,13 +28,13 @@ questions:
     mistakes: [always_bits]
   - id: lopsided
     points: 1
-    ask: What is the entropy of a {{ counts | join("/") }} node in nats?
+    ask: What is the entropy in nats of a node with counts {{ counts | join("/") }}?
     answer: entropy_in_base(counts, e)
     unit: nats
     mistakes: [always_bits]
   - id: mirrored
     points: 1
-    ask: And of a {{ counts | reverse | join("/") }} node, in nats?
+    ask: What is the entropy in nats of a node with counts {{ counts | reverse | join("/") }}?
     answer: entropy_in_base(counts[::-1], e)
     unit: nats
   - id: symmetry

@@ -12,6 +12,7 @@ import msgspec
 from hypothesis import HealthCheck, Phase, configuration
 
 from grader.course.parts import Family, as_arguments
+from grader.course.practice import Probe
 
 Arguments = tuple[Any, ...]
 
@@ -59,9 +60,11 @@ def draw(family: Family, count: int, seed: str) -> list[Arguments]:
     return list(found.values())
 
 
-def smallest(family: Family, fails: Callable[[Arguments], bool]) -> Arguments | None:
+def smallest(
+    family: Family, probe_of: Callable[[Arguments], Probe], fails: Callable[[Probe], bool]
+) -> Probe | None:
     """The smallest failing case that can be found within the budget."""
-    failing: list[Arguments] = []
+    failing: list[Probe] = []
     calls = 0
     deadline = time.monotonic() + SHRINK_SECONDS
 
@@ -70,8 +73,8 @@ def smallest(family: Family, fails: Callable[[Arguments], bool]) -> Arguments | 
         calls += 1
         if calls > SHRINK_CALLS or time.monotonic() > deadline:
             raise _EnoughError
-        if failed := fails(as_arguments(case)):
-            failing.append(as_arguments(case))
+        if failed := fails(probe := probe_of(as_arguments(case))):
+            failing.append(probe)
         return failed
 
     settings = hypothesis.settings(
@@ -79,4 +82,4 @@ def smallest(family: Family, fails: Callable[[Arguments], bool]) -> Arguments | 
     )
     with _scratch_home(), contextlib.suppress(_EnoughError, hypothesis.errors.NoSuchExample):
         hypothesis.find(family.strategy, condition, settings=settings, random=random.Random(0))
-    return min(reversed(failing), key=lambda case: len(repr(case)), default=None)
+    return min(reversed(failing), key=lambda probe: len(repr(probe.arguments)), default=None)

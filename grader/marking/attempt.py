@@ -21,7 +21,7 @@ from grader.marking.preview import Preview
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.student import MismatchError
 from grader.marking.work import Work
-from grader.result import SCORE_DECIMALS, Evidence, ExerciseResult, Item, Note
+from grader.result import SCORE_DECIMALS, Evidence, ExerciseResult, Item, Location, Note
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.program import Program
 from grader.submission.model import Submission
@@ -38,13 +38,14 @@ class Attempt:
         self._work, self._preview = Work(submission), Preview()
         self._rubric, self._launcher, self._catalogues = rubric, launcher, catalogues
         self._verdicts: dict[str, dict[str, Verdict]] = {}
+        self._entangled: set[str] = set()  # behaviour that is known to be partly inherited
         self.sheets: dict[str, ExerciseResult] = {}
         self.evidence = Evidence()
 
     def mark(self, exercises: Sequence[Exercise]) -> None:
         self.sheets = {each.id: ExerciseResult(each.id, each.title, 0, 0, []) for each in exercises}
         coded = [each for each in exercises if each.code]
-        present = [each for each in coded if self._work.has(each)]
+        present = [each for each in coded if self._work.has_started(each)]
         with Program(self._launcher, self._work.code) as first:
             self._look(present, first)
             for exercise in present:
@@ -84,13 +85,19 @@ class Attempt:
     def _list_items(self, exercise: Exercise) -> None:
         assert exercise.code
         checks, verdicts = self._rubric.checks(exercise), self._verdicts.get(exercise.id)
-        summary = "Right." if verdicts else f"No {exercise.file} was found."
+        summary, location = ("Right.", None) if verdicts else self._unstarted(exercise)
         shares = _shares(exercise.code.points, [check.weight for check in checks])
         for check, worth in zip(checks, shares, strict=True):
             status = verdicts[check.id].status if verdicts else "missing"
             score = worth if status == "passed" else 0.0
-            item = Item(check.id, "check", status, score, worth, "", check.title, summary)
+            item = Item(check.id, "check", status, score, worth, "", check.title, summary, location)
             self.sheets[exercise.id].items.append(item)
+
+    def _unstarted(self, exercise: Exercise) -> tuple[str, Location | None]:
+        if not self._work.has(exercise):
+            return f"No {exercise.file} was found.", None
+        first = exercise.functions[0]
+        return f"{first} is not written yet.", self._work.definition(exercise, first)
 
     def _failing(self, exercise: Exercise) -> list[tuple[Check, Item]]:
         pairs = zip(self._rubric.checks(exercise), self.sheets[exercise.id].items, strict=True)
@@ -122,8 +129,12 @@ class Attempt:
         )
         for item in rescued:
             item.status, item.score, item.summary = "passed", item.max_score, reason
+        if len(rescued) < len(wrong):
+            advice = "until then, what you see here may show that mistake too"
+            reason = f"Finish your earlier work ({', '.join(doubtful)}) first: {advice}."
+        self.sheets[exercise.id].notes.append(Note(reason))
         if rescued:
-            self.sheets[exercise.id].notes.append(Note(reason))
+            self._entangled.add(exercise.id)
 
     def _explain(self, exercise: Exercise, clean: Program, *, crashes: bool) -> None:
         if not (failing := self._failing(exercise)):
@@ -133,8 +144,9 @@ class Attempt:
         caller = functools.partial(clean.call, exercise.id, one_by_one=crashes, glance=stuck)
         feedback = Feedback(exercise, self._rubric, self._preview.caller(exercise.id, caller))
         wrong = [item for _, item in failing if item.status in ("failed", "error")]
-        catalogues = self._catalogues.setdefault(exercise.id, {})
-        sheet.diagnoses = feedback.diagnose([item.id for item in wrong], catalogues)
+        if exercise.id not in self._entangled:  # or an earlier mistake would be named as its own
+            catalogues = self._catalogues.setdefault(exercise.id, {})
+            sheet.diagnoses = feedback.diagnose([item.id for item in wrong], catalogues)
         feedback.illustrate(failing, self._work)
         for item in wrong:
             if isinstance(failure := self._verdicts[exercise.id][item.id].failure, MismatchError):

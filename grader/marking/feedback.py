@@ -19,11 +19,9 @@ from grader.result import Diagnosis, Example, Item
 from grader.sandbox.replies import Outcome
 
 _UNSHOWN = {
-    "failed": "It is right on the practice cases, and wrong on a hidden one. Try unusual inputs.",
-    "error": "It is right on the practice cases, and crashes on a hidden one. Try unusual inputs.",
-    "timeout": (
-        "It took too long on the hidden cases. Look for slow code, or a loop that may not end."
-    ),
+    "failed": "It passes this check's practice cases, and is wrong on a hidden one.",
+    "error": "It passes this check's practice cases, and crashes on a hidden one.",
+    "timeout": "It took too long on the hidden cases. Is it slow, or may a loop never end?",
     "missing": "Not written yet.",
 }
 
@@ -39,19 +37,13 @@ class Feedback:
 
     def _try(self, probes: Sequence[Probe]) -> list[Trial]:
         """A function that got stuck once is not waited for again: that call stands for the rest."""
-        fresh = [probe for probe in probes if probe.function not in self._stuck]
-        outcomes = iter(try_probes(fresh, self._caller))
-        waited = {probe.function for probe in fresh}
-        trials = []
-        for probe in probes:
-            trial = (
-                Trial(probe, next(outcomes))
-                if probe.function in waited
-                else self._stuck[probe.function]
-            )
+        if known := [self._stuck[p.function] for p in probes if p.function in self._stuck]:
+            return known[:1]
+        trials = list(map(Trial, probes, try_probes(probes, self._caller)))
+        for count, trial in enumerate(trials, 1):
             if trial.outcome.trouble and trial.outcome.trouble.kind in ("timeout", "memory"):
-                trial = self._stuck.setdefault(probe.function, trial)
-            trials.append(trial)
+                self._stuck[trial.probe.function] = trial
+                return trials[:count]
         return trials
 
     def _trials_in(self, check: str) -> list[Trial]:
@@ -144,7 +136,9 @@ class Feedback:
         found = []
         for (function, refusals), checks in sorted(faults.items()):
             trials = self._trials_of(function)
-            if any(outcome.trouble and outcome.trouble.kind != "raised" for _, outcome in trials):
+            if self._stuck or any(
+                outcome.trouble and outcome.trouble.kind != "raised" for _, outcome in trials
+            ):
                 continue
             if function not in catalogues:
                 mistakes = [each for each in self._practice.mistakes if each.function == function]

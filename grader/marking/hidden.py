@@ -74,17 +74,12 @@ class _Bench:
     @functools.cached_property
     def figures(self) -> list[Curve | Diagram]:
         declared = functools.partial(self.solutions.declared, self.exercise, "working.py")
+        return [*map(self._with_true_values, declared(Curve).values()), *declared(Diagram).values()]
+
+    def _with_true_values(self, curve: Curve) -> Curve:
+        cases = Cases(tuple(arguments) for _, arguments in curve.points)
         with self.solutions.blamed(self.path.with_name("working.py")):
-            curves = [
-                structs.replace(
-                    curve,
-                    expected=Cases(tuple(arguments) for _, arguments in curve.points).answers(
-                        getattr(self.reference, curve.of)
-                    ),
-                )
-                for curve in declared(Curve).values()
-            ]
-        return [*curves, *declared(Diagram).values()]
+            return structs.replace(curve, expected=cases.answers(getattr(self.reference, curve.of)))
 
     @functools.cached_property
     def loans(self) -> list[Loan]:
@@ -149,10 +144,9 @@ class HiddenRubric(Rubric):
         bench = self._bench(exercise)
         bench.prove(check)
         families = self.solutions.declared(exercise, "inputs.py", Family)
-        for name, probe in bench.recordings[check.id]._makers.items():
-            family = families.get(name[1])
-            if family and (found := smallest(family, lambda case, probe=probe: fails(probe(case)))):  # type: ignore[misc]
-                return probe(found)
+        for (_, family), probe_of in bench.recordings[check.id]._makers.items():
+            if family in families and (found := smallest(families[family], probe_of, fails)):
+                return found
         return None
 
 

@@ -22,7 +22,7 @@ _UNUSED_PLUGINS = """
     setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception
     warnings debugging tmpdir
 """
-_OUR_FIXTURES = {"student", "reference", "cases", "request"}
+_OUR_FIXTURES = {"student", "reference", "cases"}
 _OPTIONS = [
     "--disable-plugin-autoload",
     "--noconftest",
@@ -101,21 +101,16 @@ class Session:
             raise CourseError(
                 f"{item.path}: {item.name} has the weight {weight!r}. Give a number above 0."
             )
-        title = (inspect.getdoc(item.function) or name.replace("_", " ").capitalize()).split(
-            "\n\n"
-        )[0]
+        about = inspect.getdoc(item.function) or name.replace("_", " ").capitalize()
+        title = " ".join(about.split("\n\n")[0].split())
         exercise = item.path.parent.name
         if self._items.setdefault((exercise, name), item) is not item:
             raise CourseError(f"{item.path}: two checks are called {item.name}. Rename one.")
         marks = {mark.name for mark in item.iter_markers()}
-        own = set(item.fixturenames) - _OUR_FIXTURES
-        if (
-            not own
-            and marks <= {"weight"}
-            and "request" not in inspect.signature(item.function).parameters
-        ):
+        asked = {*item.fixturenames} - {"request"} | {*inspect.signature(item.function).parameters}
+        if asked <= _OUR_FIXTURES and marks <= {"weight"}:
             self._plain.add(item)
-        self.checks.setdefault(exercise, []).append(Check(name, " ".join(title.split()), weight))
+        self.checks.setdefault(exercise, []).append(Check(name, title, weight))
 
 
 def with_session(

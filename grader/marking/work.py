@@ -7,6 +7,7 @@ from grader.result import Location
 from grader.sandbox.program import Code
 from grader.sandbox.replies import Place
 from grader.submission.model import Submission
+from grader.submission.stubs import is_inert
 
 _MAX_LINE = 200
 
@@ -24,6 +25,10 @@ class Work:
 
     def has(self, exercise: Exercise) -> bool:
         return exercise.id in self._module_of
+
+    def has_started(self, exercise: Exercise) -> bool:
+        module = self._module_of.get(exercise.id)
+        return not all(is_inert(cell.source) for name, _, cell in self._cells if name == module)
 
     def owns(self, exercise: Exercise, place: Place | None) -> bool:
         return bool(place) and self._module(place) == self._module_of.get(exercise.id)

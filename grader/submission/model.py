@@ -2,6 +2,8 @@
 
 from msgspec import Struct, field
 
+from grader.errors import GraderError
+
 
 class Cell(Struct, frozen=True):
     """Source that is compiled in one piece: a whole file, or one cell of a notebook."""
@@ -25,6 +27,14 @@ class Answers(Struct):
     path: str = ""  # empty when no answers file was handed in
     set_id: str | None = None
     given: dict[str, dict[str, Answer]] = field(default_factory=dict)  # exercise -> question
+
+    def require_set(self, set_id: str | None) -> None:
+        if self.set_id and self.set_id != set_id:
+            given = f"--set is {set_id}" if set_id else "no --set was given"
+            raise GraderError(
+                f"{self.path} answers problem set {self.set_id[:40]}, and {given}. Check it inside "
+                "its handout or, as an instructor, give --set the folder that it came from."
+            )
 
 
 class Submission(Struct):

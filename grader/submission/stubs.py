@@ -1,6 +1,7 @@
 """Telling work from the stub that was handed out, without running either."""
 
 import ast
+import functools
 import warnings
 
 from grader.submission.limits import MAX_SOURCE_BYTES
@@ -14,6 +15,15 @@ def is_untouched(source: bytes) -> bool:
         or _is_placeholder(statement)
         or _is_unwritten(statement)
         for statement in statements
+    )
+
+
+@functools.lru_cache(64)  # a class hands in the same stubs over and over
+def is_inert(source: bytes) -> bool:
+    """Whether the file is untouched and has no import either, so that running it is pointless."""
+    statements = _parse(source) if b"NotImplementedError" in source else None
+    return bool(statements) and all(
+        _is_placeholder(each) or _is_unwritten(each) for each in statements or ()
     )
 
 

@@ -31,14 +31,8 @@ def issued_desk(path: Path, problem_set: Path, student: str | None, only: Sequen
         raise GraderError(
             f"{problem_set} has no student '{student}'. Say whose work this is with --student."
         )
-    return Desk(
-        path,
-        assignment.course,
-        assignment.exercises,
-        student,
-        False,
-        assignment.manifest.paper(student),
-    )
+    paper, set_id = assignment.manifest.paper(student), assignment.manifest.set_id
+    return Desk(path, assignment.course, assignment.exercises, student, False, paper, set_id)
 
 
 def check(desk: Desk, *, reveal: bool = False) -> Result:
@@ -55,15 +49,11 @@ def _mark(desk: Desk, submission: Submission, marker: "Marker", paper: "Paper") 
     result, _ = marker.mark(desk.student, submission, desk.exercises, paper)
     if result.next_exercise:
         desk.move_to(result.next_exercise.id)
-    if (
-        isinstance(desk.outline, Course)
-        and desk.outline.root == desk.path.resolve()
-        and not submission.answers.path
-    ):
+    if desk.in_place and not submission.answers.path:
         from grader.workflows.start import add_answers_file
 
         with contextlib.suppress(GraderError):
-            add_answers_file(desk.outline)
+            add_answers_file(desk.path)
     return result
 
 
@@ -71,12 +61,8 @@ def read_work(desk: Desk) -> Submission:
     if desk.is_bare:
         return Submission()
     submission = read_submission(desk.path, desk.outline.functions)
-    named = submission.answers.set_id
-    if named and isinstance(desk.outline, Course) and desk.paper is None:
-        raise GraderError(
-            f"{submission.answers.path} answers problem set {named[:40]}, whose numbers are each "
-            "student's own. Check it inside its handout or, as an instructor, add --set."
-        )
+    if isinstance(desk.outline, Course):
+        submission.answers.require_set(desk.set_id)
     return submission
 
 

@@ -45,11 +45,13 @@ class Desk(Struct):
     student: str
     is_home: bool  # a workspace, handout or course, where progress may be kept
     paper: "Paper | None" = None  # a student's own variant, from a problem set
+    set_id: str | None = None
     is_bare: bool = False  # just the current folder, with no work in it
 
     @property
     def in_place(self) -> bool:
-        return (self.path / COURSE_FILE).is_file()
+        """Whether the work is the stubs of the very course that marks it."""
+        return isinstance(self.outline, Course) and self.outline.root == self.path.resolve()
 
     @property
     def elsewhere(self) -> str:
@@ -60,16 +62,22 @@ class Desk(Struct):
         folder = self.path / "exercises" / exercise.id if self.in_place else self.path
         return folder / exercise.file
 
+    @property
+    def _progress_file(self) -> Path | None:
+        """None if it is a link that leads elsewhere: the folder may be someone else's."""
+        file = (self.path / _PROGRESS_FILE).resolve()
+        return file if self.is_home and file.is_relative_to(self.path.resolve()) else None
+
     def progress(self) -> Progress:
-        try:
-            return msgspec.json.decode((self.path / _PROGRESS_FILE).read_bytes(), type=Progress)
-        except (OSError, ValueError):
-            return Progress()
+        with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
+            if file := self._progress_file:
+                return msgspec.json.decode(file.read_bytes(), type=Progress)
+        return Progress()
 
     def keep(self, progress: Progress) -> None:
-        if self.is_home and progress != self.progress():
+        if (file := self._progress_file) and progress != self.progress():
             with contextlib.suppress(GraderError):  # a read-only folder can still be marked
-                write(self.path / _PROGRESS_FILE, msgspec.json.encode(progress))
+                write(file, msgspec.json.encode(progress))
 
     def move_to(self, exercise: str) -> None:
         self.keep(Progress(exercise, self.progress().hints_shown))

@@ -2,7 +2,7 @@
 
 import random
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -39,27 +39,17 @@ def freeze(
         declared = solutions.declared(exercise, "inputs.py", Family)
         families |= {(exercise.id, name): family for name, family in declared.items()}
 
-    def drawn(key: tuple[str, str]) -> tuple[tuple[str, str], FrozenFamily]:
-        return key, _draw_family(
-            solutions, course.exercise(key[0]), key[1], families[key], frozen[key[0]].seed
-        )
+    def drawn(key: tuple[str, str]) -> FrozenFamily:
+        exercise, name = course.exercise(key[0]), key[1]
+        return _draw_family(solutions, exercise, name, families[key], frozen[exercise.id].seed)
 
-    results = dict(in_parallel(drawn, list(families), jobs))
-    for key in families:
-        frozen[key[0]].families[key[1]] = results[key]
-    # A case is hidden only if no exercise shows it, even in reverse or inside a larger one.
-    shown = {
-        _encode(part)
-        for each in frozen.values()
-        for family in each.families.values()
-        for case in family.practice
-        for part in _parts([list(case), list(mirrored(case))])
-    }
+    results = dict(zip(families, in_parallel(drawn, list(families), jobs), strict=True))
+    for (owner, name), family in results.items():
+        frozen[owner].families[name] = family
+    shown = _shown(frozen.values())
     for key, family in results.items():
         unseen = [
-            case
-            for case in family.hidden
-            if _encode(case) not in shown and _encode(case[:1] and case[0]) not in shown
+            case for case in family.hidden if shown.isdisjoint(map(_encode, (case, *case[:1])))
         ]
         family.hidden = (unseen or family.hidden or family.practice)[: families[key].hidden]
     for exercise in stale:
@@ -91,6 +81,14 @@ def _draw_family(
     others = [case for index, case in enumerate(pool) if index not in chosen]
     rng.shuffle(others)
     return FrozenFamily(family.when, examples + [pool[index] for index in chosen], others)
+
+
+def _shown(course: Iterable[Frozen]) -> set[bytes]:
+    """Every list that feedback may display: a practice case, its reverse, or a part of either."""
+    cases = [
+        case for each in course for family in each.families.values() for case in family.practice
+    ]
+    return {_encode(part) for case in cases for part in _parts([list(case), list(mirrored(case))])}
 
 
 def _parts(value: Any) -> Iterator[Any]:

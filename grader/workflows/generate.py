@@ -77,11 +77,9 @@ def generate(
             )
             write(out / "private" / "keys" / f"{student.id}.html", key)
 
-        for done, (student, paper) in enumerate(
-            zip(new, in_parallel(draw, new, jobs), strict=True), 1
-        ):
-            manifest.issue(student, paper)
-            advance(done, steps)
+        for done, paper in enumerate(in_parallel(draw, new, jobs)):
+            manifest.issue(new[done], paper)
+            advance(done + 1, steps)
         _record(out, manifest, assignment)
         for done, _ in enumerate(in_parallel(hand_out, roster, jobs), len(new) + 1):
             advance(done, steps)

@@ -1,5 +1,6 @@
 """Marks one submission inside Gradescope's container."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -36,10 +37,8 @@ def run(root: Path, only: Sequence[str]) -> None:
         source / COURSE_COPY, source if (source / MANIFEST).exists() else None, only
     )
     course, exercises = assignment.course, assignment.exercises
-    users = (
-        read_stored(root / "submission_metadata.json", _Metadata, "Gradescope writes it.").users
-        or []
-    )
+    metadata = read_stored(root / "submission_metadata.json", _Metadata, "Gradescope writes it.")
+    users = metadata.users or []
     with Launcher(course.packages, [source, results.parent], course.limits) as launcher:
         if launcher.isolation == UNCONFINED:
             raise GraderError(f"Student code cannot be confined here: {launcher.why_unconfined}.")
@@ -48,6 +47,7 @@ def run(root: Path, only: Sequence[str]) -> None:
         except SubmissionError as error:
             write(results, gradescope.refusal(str(error)))
             return
+        submission.answers.require_set(assignment.manifest.set_id if assignment.manifest else None)
 
         def mark(rubric: HiddenRubric) -> bytes:
             student, paper = _whose(assignment, users) or (
@@ -75,19 +75,15 @@ def run(root: Path, only: Sequence[str]) -> None:
 def _whose(assignment: Assignment, users: Sequence[_User]) -> tuple[str, Paper] | None:
     if not assignment.manifest or not users:
         return None
+    owners = defaultdict(set)
+    for student in assignment.students:
+        for handle in filter(None, (student.id, student.email, *student.aliases)):
+            owners[handle.casefold()].add(student.id)
     for user in users:
-        for known_as in (str(user.sid or ""), user.email or ""):
-            found = [
-                student.id
-                for student in assignment.students
-                if known_as
-                and known_as.casefold()
-                in map(str.casefold, (student.id, student.email, *student.aliases))
-            ]
-            if len(found) == 1:
-                return found[0], assignment.manifest.paper(found[0])
+        for handle in (str(user.sid or ""), user.email or ""):
+            if len(found := owners[handle.casefold()]) == 1:
+                return (only := found.pop()), assignment.manifest.paper(only)
     raise GraderError(
-        f"Nobody in the problem set has the student id {users[0].sid} or the email "
-        f"{users[0].email}. "
+        f"Nobody in the problem set has the id {users[0].sid} or the email {users[0].email}. "
         "Add them to the roster, run `grader generate` and `grader export` again, and regrade."
     )

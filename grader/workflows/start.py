@@ -59,13 +59,12 @@ def question_files(
     }
 
 
-def add_answers_file(course: Course) -> None:
+def add_answers_file(root: Path) -> None:
     """For a student who edits a course's stubs in place."""
+    course = load_course(root)
     paper = without_keys(lesson_paper(Solutions(course), course.exercises))
-    write_new(
-        course.root,
-        {ANSWERS_FILE: question_files(course.title, course.exercises, paper)[ANSWERS_FILE]},
-    )
+    files = question_files(course.title, course.exercises, paper)
+    write_new(root, {ANSWERS_FILE: files[ANSWERS_FILE]})
 
 
 def reset(desk: Desk, name: str) -> tuple[Path, Path | None]:

@@ -63,7 +63,8 @@ class CodeInspection:
                     f"{path} has {name}({ours[name]}), and the reference {name}({theirs}). "
                     "Make them agree."
                 )
-        for item in self._marked({self.exercise.id: source}).items:
+        # The import makes the grader run the stub, as it will once a student has touched it.
+        for item in self._marked({self.exercise.id: source + b"\nimport sys\n"}).items:
             if item.status != "missing":
                 yield (
                     f"{path} is '{item.status}' on check {item.id}, not 'missing'. "
@@ -123,8 +124,7 @@ class CodeInspection:
             elif not found.issuperset(each.id for each in mistake.diagnoses):
                 yield (
                     f"{name} is diagnosed as {', '.join(sorted(found)) or 'nothing'}. "
-                    "Add a practice "
-                    "example that tells it from the right answer and from the other mistakes."
+                    "Add a practice example that tells it from the right answer and the others."
                 )
 
     def _standing_in(self, functions: dict[str, Function]) -> Caller:

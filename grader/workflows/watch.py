@@ -62,36 +62,40 @@ class Watcher:
 
     def mark_changes(self) -> None:
         try:
-            before, self.submission = self.submission, read_work(self.desk)
-            everything = self.desk.exercises
-            changed = [
-                each
-                for each in everything
-                if _work_on(each, before) != _work_on(each, self.submission)
-            ]
-            self.mark(everything if not self.result or not changed else changed)
+            self._mark_changes()
         except GraderError as error:
             terminal.show(terminal.watching("", [str(error)]), fresh=True)
-            return
-        assert self.result
-        unfinished = [each.id for each in self.result.exercises if each.next_item]
-        self.news = ""
-        if not self.current:
-            self.current = self.result.next_exercise.id if self.result.next_exercise else ""
-        elif edited := [each.id for each in changed if each.id in unfinished]:
-            self.current = self.current if self.current in edited else edited[0]
-        elif self.current not in unfinished:
-            done = self.current
-            self.move_on()
-            self.news = f"{done} is done."
+
+    def _mark_changes(self) -> None:
+        before, self.submission = self.submission, read_work(self.desk)
+        everything = self.desk.exercises
+        changed = [e for e in everything if _work_on(e, before) != _work_on(e, self.submission)]
+        self.mark(changed if self.result and changed else everything)
+        self.choose([each.id for each in changed])
         self.draw()
-        if self.news or not unfinished:  # other exercises may import what has just changed
+        if self.news or not self.current:  # other exercises may import what has just changed
             shown = self.screen([])
             self.mark(everything)
-            if self.current not in (now := [e.id for e in self.result.exercises if e.next_item]):
-                self.current = now[0] if now else ""
+            if self.current not in self.unfinished():
+                self.move_on()
             if self.screen([]) != shown:
                 self.draw()
+
+    def unfinished(self) -> list[str]:
+        return [each.id for each in self.result.exercises if each.next_item] if self.result else []
+
+    def choose(self, changed: list[str]) -> None:
+        """Stay with what the student is editing until it is done."""
+        assert self.result
+        self.news, done = "", self.current
+        edited = [name for name in changed if name in self.unfinished()]
+        if not self.current:
+            self.current = self.result.next_exercise.id if self.result.next_exercise else ""
+        elif edited:
+            self.current = self.current if self.current in edited else edited[0]
+        elif self.current not in self.unfinished():
+            self.move_on()
+            self.news = f"{done} is done."
 
     def mark(self, exercises: list[Exercise]) -> None:
         result, _ = self.marker.mark(self.desk.student, self.submission, exercises, self.paper)
@@ -128,7 +132,8 @@ class Watcher:
 
 def _work_on(exercise: Exercise, submission: Submission) -> object:
     source = submission.modules.get(submission.module_of.get(exercise.id, ""))
-    return source, submission.answers.given.get(exercise.id)
+    answers = submission.answers.given.get(exercise.id, {})
+    return source, {question: answer.text for question, answer in answers.items()}
 
 
 def _is_work(path: Path) -> bool:

@@ -76,8 +76,8 @@ def not_the_majority(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="build_tree")
 def features_run_out(rows: Rows, features: Names, target: str) -> object:
-    """Rows that agree on every feature, but not on the label, break your code. When no feature
-    is left, return the majority label."""
+    """Rows that agree on every feature, but not on the label, break your code. Drop each
+    feature once it is used and, when none is left, return the majority label."""
     return (
         Raises(Exception)
         if _runs_out(rows, features, target)

@@ -53,9 +53,11 @@ CLASS = {
         "entropy.py": twisted("-h"),
         "first_split.py": SPLIT.replace("in rows:", "in rows[2:]:"),
     },
-    "wrong_entropy_and_averaged": {
-        "entropy.py": twisted("h * h"),
-        "first_split.py": SPLIT.replace("g.total() / len(rows)", "1 / len(groups)"),
+    "partly_inherited": {
+        "entropy.py": twisted("-h"),
+        "first_split.py": SPLIT.replace(
+            "    return min(", "    assert len({row[target] for row in rows}) > 1\n    return min("
+        ),
     },
     "borrower": {
         "entropy.py": "def entropy(counts):\n    return 0\n",
@@ -104,6 +106,17 @@ def test_one_mistake_costs_once(results, name):
 def test_a_second_mistake_still_costs_and_is_not_blamed_for_the_first(results):
     assert item(results["both_wrong"], "first_split", "any_table")["status"] == "failed"
     assert "worst_split" not in diagnoses(results["both_wrong"], "first_split")
+
+
+def test_an_earlier_mistake_is_not_named_as_a_later_one(results):
+    result = results["partly_inherited"]
+    assert item(result, "first_split", "no_gain")["score"] == 0
+    assert item(result, "first_split", "many_classes")["status"] == "passed"
+    assert diagnoses(result, "first_split") == []
+    assert (
+        "Finish your earlier work (entropy)"
+        in exercise(result, "first_split")["notes"][0]["message"]
+    )
 
 
 def test_nothing_of_a_lent_reference_reaches_the_report(results):

@@ -128,6 +128,12 @@ def test_verify_finds_each_fault_and_gives_its_fix(tmp_path, file, old, new, say
     assert says in grader("verify", "--only", "gini", "--seeds", 2, cwd=tmp_path, expect=1).said
 
 
+def test_verify_finds_a_check_that_an_untouched_stub_passes(tmp_path):
+    call = "expect_raises(student.gini, ValueError, cases.empty)"
+    edit(copy_course(tmp_path) / "solutions/gini/checks.py", call, "pass")
+    assert "not 'missing'" in grader("verify", "--only", "gini", cwd=tmp_path, expect=1).said
+
+
 def test_verify_finds_a_private_file_among_the_exercises(tmp_path):
     write(copy_course(tmp_path), {"exercises/gini/key.yaml": "a: b"})
     assert (

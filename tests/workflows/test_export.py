@@ -221,3 +221,4 @@ def test_gradescope_tells_nothing_of_the_key_before_the_due_date(autograder):
 def test_gradescope_tolerates_a_test_run_and_gives_a_stranger_no_zero(autograder):
     assert submit(autograder, RIGHT, [])["score"] == 48
     assert submit(autograder, RIGHT, [{"sid": "zed", "email": "zed@example.edu"}]) is None
+    assert submit(autograder, RIGHT | {"answers.yaml": "set: another\n"}, [{"sid": "007"}]) is None

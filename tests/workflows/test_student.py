@@ -19,6 +19,7 @@ from tests.support import (
     exercise,
     grader,
     item,
+    linux_only,
     statuses,
     write,
 )
@@ -33,7 +34,8 @@ def work(tmp_path):
 def test_a_fresh_workspace_is_not_started_and_says_what_is_next(work):
     done = grader("check", cwd=work, expect=1)
     assert done.said.count("not started") == 4
-    assert "Next: surprise is not written yet. Fill it in at surprise.py:9." in done.said
+    assert "Next: surprise is not written yet. Fill it in at surprise.py:1." in done.said
+    edit(work / "gini.py", "def gini", "import math\ndef gini")
     result = check(work)
     assert (result["score"], result["max_score"], result["format"]) == (0, FULL, 1)
     assert {i["status"] for each in result["exercises"] for i in each["items"]} == {"missing"}
@@ -167,3 +169,13 @@ def test_a_wrong_answer_is_diagnosed_and_revealed_only_on_request(work):
 def test_the_pass_mark_sets_the_exit_code(work):
     write(work, RIGHT | {"gini.py": ""})  # 40 of 48
     assert [grader("check", work, "--pass-mark", mark).returncode for mark in (83, 84)] == [0, 1]
+
+
+@linux_only
+def test_checking_a_handed_in_folder_runs_none_of_its_course_and_follows_no_link(tmp_path):
+    handed_in = write(copy_course(tmp_path / "theirs"), {".grader/workspace.json": "{}"})
+    write(handed_in, {"solutions/gini/gini.py": f"open({str(tmp_path / 'ran')!r}, 'w')"})
+    write(tmp_path, {"mine": "whole"})
+    (handed_in / ".grader/.progress.json.partial").symlink_to(tmp_path / "mine")
+    assert check(handed_in, cwd=tmp_path)["score"] == 0
+    assert ((tmp_path / "ran").exists(), (tmp_path / "mine").read_text()) == (False, "whole")
