@@ -114,6 +114,10 @@ def _system_call_filter(channel: int) -> bytes:
         )
     # Code that closes every descriptor is still marked.
     rules.add_rule(seccomp.ALLOW, "close", seccomp.Arg(0, seccomp.NE, channel))
+    with contextlib.suppress(
+        OSError
+    ):  # "done", since libc aborts if it fails; old libraries lack it
+        rules.add_rule(seccomp.ERRNO(0), "close_range")
     rules.add_rule(seccomp.ALLOW, "dup2", seccomp.Arg(1, seccomp.NE, channel))
     # The flag commands only: F_SETOWN would let a worker signal another process.
     rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.LE, 3))

@@ -17,6 +17,7 @@ __all__ = ["Origin", "read_submission"]
 
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _COURSE_FILE = "exercises/course.yaml"
+_KIT_FOLDERS = ("solutions", "grader", "templates", "tests", "benchmarks")
 
 
 def read_submission(origin: Path | Origin, wanted: Mapping[str, Sequence[str]]) -> Submission:
@@ -26,7 +27,7 @@ def read_submission(origin: Path | Origin, wanted: Mapping[str, Sequence[str]]) 
     try:
         with Listing() as listing:
             listing.add(origin)
-            files = _without_solutions(listing.files)
+            files = _without_the_kit(listing.files)
             submission = choose_code(_read_code(listing, files, tuple(wanted)), wanted)
             submission.answers, notes = _choose_answers(listing, files, wanted)
     except OSError as error:
@@ -45,14 +46,13 @@ def read_submission(origin: Path | Origin, wanted: Mapping[str, Sequence[str]]) 
     return submission
 
 
-def _without_solutions(files: list[File]) -> list[File]:
-    """In a copy of a whole course, the reference solutions are not the student's work."""
-    solutions = tuple(
-        file.path.removesuffix(_COURSE_FILE) + "solutions/"
-        for file in files
-        if file.path.endswith(_COURSE_FILE)
-    )
-    return [file for file in files if not file.path.startswith(solutions)]
+def _without_the_kit(files: list[File]) -> list[File]:
+    """In a copy of a whole course, the solutions and the kit's own files are nobody's work."""
+    roots = [
+        file.path.removesuffix(_COURSE_FILE) for file in files if file.path.endswith(_COURSE_FILE)
+    ]
+    kit = tuple(f"{root}{folder}/" for root in roots for folder in _KIT_FOLDERS)
+    return [file for file in files if not file.path.startswith(kit)]
 
 
 def _read_code(listing: Listing, files: Sequence[File], exercises: tuple[str, ...]) -> list[Code]:

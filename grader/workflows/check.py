@@ -10,7 +10,7 @@ from grader.errors import GraderError
 from grader.result import Result
 from grader.sandbox.launcher import Launcher
 from grader.submission.model import Submission
-from grader.submission.reading import read_submission
+from grader.submission.reading import Origin, read_submission
 from grader.workflows.desk import Desk, owner_of
 
 if TYPE_CHECKING:
@@ -60,7 +60,10 @@ def _mark(desk: Desk, submission: Submission, marker: "Marker", paper: "Paper") 
 def read_work(desk: Desk) -> Submission:
     if desk.is_bare:
         return Submission()
-    submission = read_submission(desk.path, desk.outline.functions)
+    # A course's folder may also hold workspaces, handouts and a class's submissions.
+    own = [desk.path / "exercises", *desk.path.glob("answers.yaml")]
+    origin = Origin.of(*own) if desk.in_place else desk.path
+    submission = read_submission(origin, desk.outline.functions)
     if isinstance(desk.outline, Course):
         submission.answers.require_set(desk.set_id)
     return submission

@@ -55,7 +55,7 @@ def question_files(
     }
     return {
         SHEET_FILE: render("pages/sheet.html", **values, reveal=False),
-        ANSWERS_FILE: render("handout/answers.yaml", **values),
+        ANSWERS_FILE: render("handout/answers.yaml.j2", **values),
     }
 
 

@@ -1,6 +1,7 @@
 """start, check, hint, list and reset."""
 
 import json
+import shutil
 
 import pytest
 
@@ -17,6 +18,7 @@ from tests.support import (
     diagnoses,
     edit,
     exercise,
+    gradebook,
     grader,
     item,
     linux_only,
@@ -179,3 +181,15 @@ def test_checking_a_handed_in_folder_runs_none_of_its_course_and_follows_no_link
     (handed_in / ".grader/.progress.json.partial").symlink_to(tmp_path / "mine")
     assert check(handed_in, cwd=tmp_path)["score"] == 0
     assert ((tmp_path / "ran").exists(), (tmp_path / "mine").read_text()) == (False, "whole")
+
+
+def test_in_a_copy_of_this_repository_only_the_students_own_work_is_marked(tmp_path):
+    clone = copy_course(tmp_path / "class/ada")
+    for folder in ("templates", "tests", "benchmarks"):
+        shutil.copytree(ROOT / folder, clone / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    write(clone, {"work/entropy.py": ENTROPY, "exercises/gini/gini.py": RIGHT["gini.py"]})
+    said = grader("check", cwd=clone, expect=1).said
+    assert ("Score 8 /" in said, said.count("not started"), "Note" in said) == (True, 12, False)
+    assert "exercises/entropy/entropy.py:" in grader("check", "--only", "entropy", cwd=clone).said
+    grader("grade", "class", "--out", "out", cwd=tmp_path, expect=0)
+    assert gradebook(tmp_path / "out")["ada"]["score"] == "16"
