@@ -62,7 +62,6 @@ class _Helper:
         PathFinder.find_spec("no such module")
         vars(sys.modules["builtins"]).update(exit=sys.exit, quit=sys.exit)  # as `site` would
         warnings.simplefilter("ignore")
-        gc.set_threshold(20_000)  # a batch of cases is mostly new containers, and no garbage
 
     def limit_resources(self) -> None:
         if sys.platform == "win32":

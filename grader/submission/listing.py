@@ -51,7 +51,8 @@ class Listing(ExitStack):
             if part.member is not None:
                 members.setdefault(part.path, []).append((steps, part.member))
             elif stat.S_ISDIR((status := part.path.stat()).st_mode):
-                self._add_folder(str(part.path), (), root=part.path)
+                within = steps if len(origin.parts) > 1 else ()
+                self._add_folder(str(part.path), within, root=part.path)
             elif stat.S_ISREG(status.st_mode):
                 self._add_from_disk(steps, str(part.path), status.st_size)
         for path, positions in members.items():
