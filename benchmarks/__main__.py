@@ -45,8 +45,8 @@ def report(title: str, times: dict[str, float]) -> None:
 
 def time_classes(base: Path) -> None:
     commands, out = peers.set_up(base / "peers"), base / "out"
-    for size, runs in ((40, 7), (400, 3)):
-        students = build_class(base / f"class{size}", size)
+    for size, numpy, runs in ((40, True, 7), (400, True, 3), (40, False, 7)):
+        students = build_class(base / f"class{size}{numpy}", size, numpy=numpy)
         tasks: dict[str, Callable[[], object]] = {
             "grader": partial(grader, "grade", students, "--out", out, *ONLY)
         }
@@ -57,7 +57,7 @@ def time_classes(base: Path) -> None:
         if size == 40:
             medians(tasks, 1, out)  # so that every side has its bytecode
             _confirm_agreement(tasks["grader"], commands["gradescope-utils"], students, out)
-        report(f"Class of {size}", medians(tasks, runs, out))
+        report(f"Class of {size}" + ", no numpy" * (not numpy), medians(tasks, runs, out))
 
 
 def _confirm_agreement(
@@ -142,6 +142,20 @@ def time_large(base: Path) -> None:
         print(f"generate for {size}: {time:.1f} s, {memory:.0f} MB")
 
 
+def _ten_copies(course: Path, folder: Path) -> Path:
+    """A course in which each exercise also stands under nine more names."""
+    shutil.copytree(course, folder)
+    for original in (
+        path.parent for path in course.glob("*/*/*") if path.name in ("exercise.yaml", "inputs.py")
+    ):
+        for number in range(9):
+            copy = folder / original.parent.name / f"{original.name}{number}"
+            shutil.copytree(original, copy)
+            if (module := copy / f"{original.name}.py").exists():
+                module.rename(copy / f"{copy.name}.py")
+    return folder
+
+
 def time_commands(base: Path) -> None:
     out = base / "out"
     grader("new", "course", course := base / "course")
@@ -152,6 +166,13 @@ def time_commands(base: Path) -> None:
         "verify --seeds 250": partial(grader, "verify", "--seeds", 250),
         "freeze --fresh": partial(grader, "freeze", "--fresh", "--course", course),
     }
+    tenfold = _ten_copies(course, base / "tenfold")
+    tasks["lesson, 130 exercises"] = partial(
+        grader, "lesson", "--out", out / "a.html", "--course", tenfold
+    )
+    tasks["freeze --fresh, 130 exercises"] = partial(
+        grader, "freeze", "--fresh", "--course", tenfold
+    )
     references = {
         path.name: path.read_text()
         for path in BUNDLED.glob("solutions/*/*.py")

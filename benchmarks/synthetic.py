@@ -93,15 +93,15 @@ first_split:
 """
 
 
-def submission(number: int, seed: str = "") -> dict[str, str]:
+def submission(number: int, *, numpy: bool = True) -> dict[str, str]:
     """One in four uses numpy. One in three is all right; the rest get half their files wrong."""
-    rng = random.Random(f"{seed}{number}")
+    rng = random.Random(str(number))
     files = {
         "answers.yaml": _ANSWERS.format(
             entropy=rng.choice([0.94, 0.94, 0.652]) if number % 3 else 0.94
         )
     }
-    for name, source in (_NUMPY if number % 4 == 3 else _PLAIN).items():
+    for name, source in (_NUMPY if numpy and number % 4 == 3 else _PLAIN).items():
         if number % 3 and rng.random() < 0.5:
             source = source.replace(*rng.choice(_SLIPS[name]))
         renamed = source.replace("total = ", f"n{number} = total = ").replace(
@@ -111,10 +111,10 @@ def submission(number: int, seed: str = "") -> dict[str, str]:
     return files
 
 
-def build_class(folder: Path, size: int, seed: str = "") -> Path:
+def build_class(folder: Path, size: int, *, numpy: bool = True) -> Path:
     for number in range(size):
         student = folder / f"s{number:04}"
         student.mkdir(parents=True)
-        for name, text in submission(number, seed).items():
+        for name, text in submission(number, numpy=numpy).items():
             (student / name).write_text(text)
     return folder

@@ -17,7 +17,7 @@ from grader.course.practice import Probe
 Arguments = tuple[Any, ...]
 
 SHRINK_CALLS = 400
-SHRINK_SECONDS = 1.0
+SHRINK_SECONDS = 1.0  # of our own CPU, so that a busy machine finds the same example
 
 _SETTINGS = hypothesis.settings(
     database=None,
@@ -66,12 +66,12 @@ def smallest(
     """The smallest failing case that can be found within the budget."""
     failing: list[Probe] = []
     calls = 0
-    deadline = time.monotonic() + SHRINK_SECONDS
+    deadline = time.process_time() + SHRINK_SECONDS
 
     def condition(case: Any) -> bool:
         nonlocal calls
         calls += 1
-        if calls > SHRINK_CALLS or time.monotonic() > deadline:
+        if calls > SHRINK_CALLS or time.process_time() > deadline:
             raise _EnoughError
         if failed := fails(probe := probe_of(as_arguments(case))):
             failing.append(probe)
