@@ -26,6 +26,7 @@ _ISOLATED = ["-s", "-S", "-P", "-X", "utf8"]
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 _SLOW_TO_IMPORT = ("dataclasses", "decimal", "fractions", "random", "statistics", "typing")
+_NUMPY_ON_FIRST_USE = {b"random": "numpy.random", b"unique": "numpy.ma", b"median": "numpy.ma"}
 
 
 class Launcher:
@@ -85,7 +86,9 @@ class Launcher:
     def _slow_imports(self, sources: Sequence[bytes]) -> list[str]:
         text = b" ".join(sources)
         names = [name for name in (*_SLOW_TO_IMPORT, *self._packages) if name.encode() in text]
-        return names + ["numpy.random"] * ("numpy" in names and "random" in names)
+        if "numpy" in names:
+            names += [module for word, module in _NUMPY_ON_FIRST_USE.items() if word in text]
+        return names
 
     def _helper_for(self, imports: Sequence[str]) -> Control:
         heavy = any(name in self._packages for name in imports)

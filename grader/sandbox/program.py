@@ -174,8 +174,7 @@ class Program:
         # Whether a growing list meets the clock or the memory limit first is chance; say the same.
         if process.resident_mb > self._limits.memory_mb / 4:
             return Trouble("memory", _OUT_OF_MEMORY, place=reader.crash_place)
-        seconds = self._limits.seconds_per_call
-        message = f"It did not finish in time ({seconds:g} s). Is there a loop that never ends?"
+        message = "It did not finish in time. Is it very slow, or does a loop never end?"
         return Trouble("timeout", overrun or message, place=reader.crash_place)
 
     def _lose(self, trouble: Trouble) -> _LostError:
