@@ -136,7 +136,7 @@ def _graded_and_helpers(solutions: Solutions, exercise: Exercise) -> list[ast.Fu
     """An earlier exercise's graded functions are left out: they are mutated as its own."""
     defined = {
         node.name: node
-        for each in (*solutions.course.foundations(exercise), exercise)
+        for each in solutions.course.lineage(exercise)
         for node in ast.parse(solutions.sources(each)[each.id]).body
         if isinstance(node, ast.FunctionDef)
         and (each is exercise or node.name not in each.functions)
@@ -240,11 +240,7 @@ class Trial:
         self, marker: Marker, solutions: Solutions, exercise: Exercise, verbose: bool
     ) -> None:
         self.marker, self.exercise, self.verbose = marker, exercise, verbose
-        self.earlier = {
-            name: source
-            for each in solutions.course.foundations(exercise)
-            for name, source in solutions.sources(each).items()
-        }
+        self.earlier = solutions.sources(*solutions.course.foundations(exercise))
         self.sample = {name: self._sample(name) for name in exercise.functions}
 
     def _sample(self, function: str) -> dict[bytes, Any]:

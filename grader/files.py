@@ -13,6 +13,8 @@ BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.par
 TEMPLATES = BUNDLED / "templates"
 
 STATE_FOLDER = ".grader"
+ANSWERS_FILE = "answers.yaml"
+HANDOUT_FILE = "practice.json"
 
 
 def write(path: Path, content: str | bytes) -> None:

@@ -24,6 +24,7 @@ RIGHT_WITH_NUMPY = synthetic.submission(3)
 ENTROPY = RIGHT["entropy.py"]
 NATS = ENTROPY.replace("log2", "log")
 FULL = 48
+ORDINARY = {"user": 4321, "group": 4321, "extra_groups": []}  # subprocess options
 
 
 def command(*arguments):
@@ -98,6 +99,12 @@ def copy_course(folder, seconds_per_call=None):
         with (folder / "exercises/course.yaml").open("a") as file:
             file.write(f"limits: {{seconds_per_call: {seconds_per_call}}}\n")
     return folder
+
+
+def commit_all(folder):
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Work"]):
+        subprocess.run([*git, *step], check=True)
 
 
 def edit(path, old, new):

@@ -7,9 +7,20 @@ import subprocess
 
 import pytest
 
-from tests.support import CORE, FULL, LINUX, NATS, RIGHT, ROOT, environment, exercise, write
+from tests.support import (
+    CORE,
+    FULL,
+    LINUX,
+    NATS,
+    ORDINARY,
+    RIGHT,
+    ROOT,
+    commit_all,
+    environment,
+    exercise,
+    write,
+)
 
-ORDINARY = {"user": 4321, "group": 4321, "extra_groups": []}
 USERS = {"self": {}} | ({"ordinary": ORDINARY} if LINUX and os.geteuid() == 0 else {})
 
 
@@ -20,9 +31,7 @@ def from_git(open_folder, uv, shared_python):
         shutil.copytree(ROOT / name, repository / name)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, repository)
-    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot"]):
-        subprocess.run([*git, *step], check=True)
+    commit_all(repository)
     venv = open_folder / "git-venv"
     uv("venv", "-q", "--python", shared_python, venv)
     uv("pip", "install", "-q", "--link-mode=copy", "--python", venv, f"git+{repository.as_uri()}")

@@ -11,10 +11,8 @@ import hypothesis
 import msgspec
 from hypothesis import HealthCheck, Phase, configuration
 
-from grader.course.parts import Family, as_arguments
+from grader.course.parts import Arguments, Family, as_arguments
 from grader.course.practice import Probe
-
-Arguments = tuple[Any, ...]
 
 SHRINK_CALLS = 400
 SHRINK_SECONDS = 1.0  # of our own CPU, so that a busy machine finds the same example

@@ -8,8 +8,7 @@ from grader.course.asked import Paper
 from grader.course.model import Outline
 from grader.course.practice import Practice
 from grader.course.stored import read_stored
-
-HANDOUT_FILE = "practice.json"
+from grader.files import HANDOUT_FILE
 
 
 class Handout(Outline, kw_only=True):

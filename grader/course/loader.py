@@ -69,8 +69,7 @@ def _faults(exercise: Exercise, course: Course) -> Iterator[str]:
         for path in (course.public(exercise, exercise.file), *required):
             if not path.is_file():
                 yield f"'code' needs the file {path.relative_to(course.root)}. Create it."
-    for name in exercise.vary.keys() - exercise.given.keys():
-        yield f"'vary' redraws '{name}', which is not in 'given'. Add the lesson's value there."
+    yield from _vary_faults(exercise)
     ids = [question.id for question in exercise.questions]
     for question in exercise.questions:
         if ids.count(question.id) > 1:
@@ -83,5 +82,9 @@ def _question_faults(question: Question) -> Iterator[str]:
         yield "it has no 'answer'. Add an expression that computes it, or add 'options'."
     if question.scores and not question.options:
         yield "'scores' ranks options, and there are none. Add 'options'."
-    for name in question.vary.keys() - question.given.keys():
+    yield from _vary_faults(question)
+
+
+def _vary_faults(part: Exercise | Question) -> Iterator[str]:
+    for name in part.vary.keys() - part.given.keys():
         yield f"'vary' redraws '{name}', which is not in 'given'. Add the lesson's value there."

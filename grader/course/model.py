@@ -104,6 +104,10 @@ class Outline(Struct):
                 needed.update(earlier.needs)
         return [earlier for earlier in self.exercises if earlier.id in needed]
 
+    def lineage(self, exercise: Exercise) -> list[Exercise]:
+        """An exercise, after its foundations."""
+        return [*self.foundations(exercise), exercise]
+
     @property
     def functions(self) -> dict[str, list[str]]:
         return {exercise.id: exercise.functions for exercise in self.exercises}

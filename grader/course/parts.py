@@ -9,6 +9,7 @@ from msgspec import Struct
 from grader.result import Diagnosis, Table, Working
 
 Function = Callable[..., Any]
+Arguments = tuple[Any, ...]
 
 
 class Mistake(Struct):

@@ -15,7 +15,7 @@ from grader.course.expected import alternatives, is_number, plain
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
 from grader.course.solutions import Solutions
-from grader.course.tables import is_table, read_table, rows_as_table
+from grader.course.tables import is_table, names_a_csv, read_table, rows_as_table
 from grader.errors import CourseError
 from grader.result import Diagnosis, Working
 from grader.sandbox import wire
@@ -54,7 +54,7 @@ class Examiner:
         self.solutions, self.exercise = solutions, exercise
         self._names = solutions.namespace(exercise)
         self._keys = solutions.choice_keys(exercise)
-        self._sources = (*solutions.course.foundations(exercise), exercise)
+        self._sources = solutions.course.lineage(exercise)
 
     def where(self, question: Question) -> str:
         path = self.solutions.course.public(self.exercise, "exercise.yaml")
@@ -64,7 +64,7 @@ class Examiner:
         """The values as written in the YAML, with each CSV's name replaced by its table."""
         return {
             name: read_table(self.solutions.course.public(self.exercise, value))
-            if isinstance(value, str) and value.endswith(".csv")
+            if names_a_csv(value)
             else value
             for name, value in given.items()
         }

@@ -90,7 +90,7 @@ class Solutions:
         """The names that an exercise's expressions and widget may use."""
         return {
             name: value
-            for each in (*self.course.foundations(exercise), exercise)
+            for each in self.course.lineage(exercise)
             for name, value in vars(self.reference(each)).items()
             if not name.startswith("_")
         }
@@ -136,9 +136,11 @@ class Solutions:
         visit(source)
         return found
 
-    def sources(self, exercise: Exercise) -> dict[str, bytes]:
-        """An exercise's reference as module texts, in an order in which they can be run."""
-        if exercise.id not in self._paths:
-            return {}
-        source = self._paths[exercise.id].read_bytes()
-        return self.shared_modules(source) | {exercise.id: source}
+    def sources(self, *exercises: Exercise) -> dict[str, bytes]:
+        """These exercises' references as module texts, in an order in which they can be run."""
+        found: dict[str, bytes] = {}
+        for exercise in exercises:
+            if exercise.id in self._paths:
+                source = self._paths[exercise.id].read_bytes()
+                found |= self.shared_modules(source) | {exercise.id: source}
+        return found

@@ -8,7 +8,8 @@ from grader.submission.stubs import unwritten_functions
 def clean_stub(course: Course, exercise: Exercise) -> str:
     path = course.public(exercise, exercise.file)
     source = path.read_bytes()
-    if written := [name for name in exercise.functions if name not in unwritten_functions(source)]:
+    unwritten = unwritten_functions(source)
+    if written := [name for name in exercise.functions if name not in unwritten]:
         inside = path.relative_to(course.root).as_posix()
         raise CourseError(
             f"{path} is no longer a stub: {written[0]} has been filled in or changed. Copy that "

@@ -38,6 +38,10 @@ def read_table(path: Path) -> dict[str, Any]:
     return {"rows": rows, "features": features, "target": target}
 
 
+def names_a_csv(value: Any) -> bool:
+    return isinstance(value, str) and value.endswith(".csv")
+
+
 def is_table(value: Any) -> bool:
     return isinstance(value, dict) and {"rows", "features", "target"} <= value.keys()
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from grader.course.asked import Asked, Paper
+from grader.files import ANSWERS_FILE
 from grader.marking.misconceptions import simplest
 from grader.result import Diagnosis, Item, Location, Status
 from grader.submission.model import Answer, Answers
 from grader.submission.numbers import Number, read_number
 
-ANSWERS_FILE = "answers.yaml"
 _MAX_QUOTED = 80
 _Verdict = tuple[Status, str, list[Diagnosis]]
 

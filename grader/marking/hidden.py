@@ -13,10 +13,11 @@ from grader.course.practice import Check, Practice, Probe
 from grader.course.solutions import Solutions
 from grader.errors import CourseError
 from grader.marking.recording import Recorder, practice_from
-from grader.marking.rubric import Loan, Rubric, Verdict, status_of
+from grader.marking.rubric import Rubric, Verdict, status_of
 from grader.marking.session import Session, with_session
 from grader.marking.student import Caller, MismatchError, Student, in_process
 from grader.sandbox.control import SandboxError
+from grader.sandbox.wire import Loan
 
 T = TypeVar("T")
 
@@ -83,10 +84,7 @@ class _Bench:
 
     @functools.cached_property
     def loans(self) -> list[Loan]:
-        lenders = self.solutions.course.foundations(self.exercise)
-        sources = {
-            name: text for each in lenders for name, text in self.solutions.sources(each).items()
-        }
+        sources = self.solutions.sources(*self.solutions.course.foundations(self.exercise))
         functions = self.solutions.course.functions
         return [(name, source, functions.get(name, [])) for name, source in sources.items()]
 

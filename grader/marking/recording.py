@@ -6,20 +6,17 @@ So an author writes each check once, and a handout can do without the reference.
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
 
 from grader.course.cases import Cases, mirrored
 from grader.course.expected import Raises, as_outcome, is_number, plain, satisfies
 from grader.course.model import Exercise, suggestion
-from grader.course.parts import Function
+from grader.course.parts import Arguments, Function
 from grader.course.practice import Check, Practice, Probe, Symptoms
 from grader.course.solutions import Solutions
 from grader.errors import CourseError
 from grader.marking.student import Student, behaviour, in_process
 from grader.sandbox import wire
 from grader.sandbox.replies import Outcome
-
-Arguments = tuple[Any, ...]
 
 
 class Recorder(Student):

@@ -13,8 +13,7 @@ from grader.marking.student import Caller
 from grader.result import Status
 from grader.sandbox import wire
 from grader.sandbox.replies import Outcome
-
-Loan = tuple[str, bytes, Sequence[str]]
+from grader.sandbox.wire import Loan
 
 
 class Verdict(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from grader.course.model import Exercise
 from grader.result import Location
 from grader.sandbox.program import Code
-from grader.sandbox.replies import Place
+from grader.sandbox.wire import Place
 from grader.submission.model import Submission
 from grader.submission.stubs import is_inert
 

@@ -84,11 +84,8 @@ class Layout(NamedTuple):
 
 
 def layout(root: Node) -> Layout:
-    return Layout(
-        _width(root, ""),
-        max(box.y for box in _boxes(root, "", 0, 18, None)) + 18,
-        list(_boxes(root, "", 0, 18, None)),
-    )
+    boxes = list(_boxes(root, "", 0, 18, None))
+    return Layout(_width(root, ""), max(box.y for box in boxes) + 18, boxes)
 
 
 def _width(node: Node, edge: str) -> float:

@@ -55,8 +55,9 @@ class _Helper:
         """Leave importable only what a student may import, whatever else is installed."""
         sys.path[:] = self.standard_path
         sys.meta_path.append(self.packages)
+        kept = {*sys.stdlib_module_names, "__main__"}
         for name in list(sys.modules):
-            if name.partition(".")[0] not in {*sys.stdlib_module_names, "__main__"}:
+            if name.partition(".")[0] not in kept:
                 del sys.modules[name]
         # A confined worker cannot list these folders, so it must inherit the listings.
         PathFinder.find_spec("no such module")
@@ -94,9 +95,8 @@ class _Helper:
             self.prove_confinement()
         except (self.linux.UnavailableError, OSError) as error:
             control.send(wire.pack(("", str(error))))
-            while control.recv(
-                wire.CONTROL_BYTES
-            ):  # to leave with requests unread would lose the reply
+            # To leave with requests unread would lose the reply.
+            while control.recv(wire.CONTROL_BYTES):
                 pass
             return
         control.send(wire.pack((self.confinement.name, "")))

@@ -13,9 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.sandbox import explain
-from grader.sandbox.wire import piece_name
-
-Place = tuple[int, int]  # piece, line
+from grader.sandbox.wire import Loan, Place, piece_name
 
 # Annotations are never evaluated, so one that names a missing package costs nothing.
 _FLAGS = __future__.annotations.compiler_flag
@@ -40,7 +38,7 @@ class Importer:
         own = {name for name, _ in self.sources} - sys.stdlib_module_names - set(packages)
         self.names = own | set(self.aliases) | set(self.lent)
 
-    def _borrow(self, loans: Sequence[tuple[str, bytes, Sequence[str]]]) -> None:
+    def _borrow(self, loans: Sequence[Loan]) -> None:
         """Load trusted modules whose functions replace the student's own of the same name."""
         for name, source, functions in loans:
             module = sys.modules[name] = ModuleType(name)

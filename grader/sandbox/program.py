@@ -19,11 +19,11 @@ from grader.sandbox.replies import (
     Outcome,
     Outcomes,
     OutOfMemory,
-    Place,
     Reply,
     ReplyReader,
     Trouble,
 )
+from grader.sandbox.wire import Loan, Place
 
 MAX_FATAL_STATEMENTS = 20
 _OUT_OF_MEMORY = "It took too much memory. Does something grow without end?"
@@ -32,7 +32,7 @@ _OUT_OF_MEMORY = "It took too much memory. Does something grow without end?"
 class Code(Struct):
     pieces: list[tuple[str, bytes]]  # module name and source; a notebook has one for each cell
     aliases: dict[str, str]  # other names that import a module
-    loans: list[tuple[str, bytes, Sequence[str]]] = []  # module, source, the functions it lends
+    loans: list[Loan] = []
     # Top-level statements that killed a worker. Later workers skip them, so each is paid for once.
     fatal: dict[Place, Trouble] = field(default_factory=dict)
 

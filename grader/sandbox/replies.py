@@ -6,11 +6,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.sandbox.wire import REPLY_MARK, from_wire
+from grader.sandbox.wire import REPLY_MARK, Place, from_wire
 
 MAX_REPLY_BYTES = 8 << 20  # for one batch of calls
 
-Place = tuple[int, int]  # piece, line
 _Text = Annotated[str, Meta(max_length=5000)]
 _CRASH_PLACE = re.compile(rb'File "<piece (\d{1,6})>", line (\d{1,9})')
 

@@ -7,7 +7,7 @@ import marshal
 import math
 import numbers
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 MAX_DEPTH = 32
@@ -19,6 +19,9 @@ MAX_TEXT = 500  # characters kept of a call's printing or of an error message
 REPLY_MARK = b"\x1e"
 LENGTH_BYTES = 4
 CONTROL_BYTES = 65536  # the longest message between the grader and a helper
+
+Place = tuple[int, int]  # piece, line
+Loan = tuple[str, bytes, Sequence[str]]  # module, source, the functions that it lends
 
 
 class Opaque:

@@ -59,7 +59,7 @@ class _Worker:
         self.replies.write(b"\n" + wire.REPLY_MARK + json.dumps(reply).encode() + b"\n")
         self.replies.flush()
 
-    def announce(self, place: tuple[int, int]) -> None:
+    def announce(self, place: wire.Place) -> None:
         self.send("at", place)
 
     def serve(self) -> None:

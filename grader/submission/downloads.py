@@ -15,6 +15,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct, field
 
 from grader.errors import SubmissionError
+from grader.files import ANSWERS_FILE
 from grader.submission.gradescope import METADATA, Record, read_metadata
 from grader.submission.limits import MAX_METADATA_BYTES, MB
 from grader.submission.names import Kind, parse_name
@@ -75,9 +76,7 @@ def from_plain_folder(nodes: Sequence[Node]) -> list[HandIn]:
         if node.is_folder:
             parts[node.name] += node.parts(node.name)
         elif name.kind is not Kind.OTHER:
-            parts[name.stem] += node.parts(
-                "answers.yaml" if name.kind is Kind.ANSWERS else node.name
-            )
+            parts[name.stem] += node.parts(ANSWERS_FILE if name.kind is Kind.ANSWERS else node.name)
         elif path.suffix.lower() in _HANDED_IN_BY_MISTAKE:
             parts[path.stem.removesuffix(".tar")] += node.parts(node.name)
     return [HandIn(Student(student), files) for student, files in parts.items()]

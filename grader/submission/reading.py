@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import SubmissionError
+from grader.files import ANSWERS_FILE
 from grader.submission import limits
 from grader.submission.answers import read_answers
 from grader.submission.choosing import Code, ambiguity, choose_code, preference
@@ -117,7 +118,7 @@ def _answers_files(files: Sequence[File]) -> list[File]:
 
 
 def _is_exact(path: str) -> bool:
-    return path.rpartition("/")[2] == "answers.yaml"
+    return path.rpartition("/")[2] == ANSWERS_FILE
 
 
 def _nothing_to_mark(files: Sequence[File]) -> str:

@@ -23,6 +23,10 @@ class Assignment(Struct):
         return self.course.root.parent if self.manifest else self.course.root / "solutions"
 
     @property
+    def set_id(self) -> str | None:
+        return self.manifest.set_id if self.manifest else None
+
+    @property
     def students(self) -> list[Student]:
         issued = self.manifest.students if self.manifest else {}
         return [Student(key, each.name, each.email, each.aliases) for key, each in issued.items()]

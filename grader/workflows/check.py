@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from grader.course.model import Course
 from grader.errors import GraderError
+from grader.files import ANSWERS_FILE
 from grader.result import Result
 from grader.sandbox.launcher import Launcher
 from grader.submission.model import Submission
@@ -60,9 +61,9 @@ def _mark(desk: Desk, submission: Submission, marker: "Marker", paper: "Paper") 
 def read_work(desk: Desk) -> Submission:
     if desk.is_bare:
         return Submission()
-    # A course's folder may also hold workspaces, handouts and a class's submissions.
-    own = [desk.path / "exercises", *desk.path.glob("answers.yaml")]
-    origin = Origin.of(*own) if desk.in_place else desk.path
+    origin = Origin.of(desk.path)
+    if desk.in_place:  # a course's folder may also hold workspaces, handouts and submissions
+        origin = Origin.of(desk.path / "exercises", *desk.path.glob(ANSWERS_FILE))
     submission = read_submission(origin, desk.outline.functions)
     if isinstance(desk.outline, Course):
         submission.answers.require_set(desk.set_id)

@@ -14,7 +14,7 @@ from grader.course.loader import COURSE_FILE, enclosing_course, load_course
 from grader.course.model import Course, Exercise
 from grader.course.stored import read_stored
 from grader.errors import GraderError
-from grader.files import STATE_FOLDER, write
+from grader.files import HANDOUT_FILE, STATE_FOLDER, write
 
 if TYPE_CHECKING:
     from grader.course.asked import Paper
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 WORKSPACE_FILE = Path(STATE_FOLDER, "workspace.json")
 _PROGRESS_FILE = Path(STATE_FOLDER, "progress.json")
 WORK_SUFFIXES = (".py", ".ipynb", ".yaml", ".yml")
-_HANDOUT_FILE = "practice.json"
 
 
 class Workspace(Struct, kw_only=True):
@@ -90,7 +89,7 @@ def find_desk(
     named = path is not None
     path = path or _nearest_home() or Path()
     student = owner_of(path)
-    if (path / _HANDOUT_FILE).is_file() and not course:
+    if (path / HANDOUT_FILE).is_file() and not course:
         from grader.course.handout import read_handout
 
         handout = read_handout(path)
@@ -119,7 +118,7 @@ def owner_of(path: Path) -> str:
 
 def _nearest_home() -> Path | None:
     for folder in (Path.cwd(), *Path.cwd().parents):
-        if any((folder / mark).is_file() for mark in (_HANDOUT_FILE, WORKSPACE_FILE, COURSE_FILE)):
+        if any((folder / mark).is_file() for mark in (HANDOUT_FILE, WORKSPACE_FILE, COURSE_FILE)):
             return Path(os.path.relpath(folder))
     return None
 

@@ -48,7 +48,7 @@ def confirm_the_set(entries: Sequence[Entry], assignment: Assignment) -> None:
         votes.update([answers.set_id] if answers.path else [])
         if votes.total() == _POLLED:
             break
-    expected = assignment.manifest.set_id if assignment.manifest else None
+    expected = assignment.set_id
     agree = votes.pop(expected, 0)
     for named, count in votes.items():
         outvoted = count > agree and count >= min(2, len(origins))

@@ -14,7 +14,7 @@ from grader.course.manifest import COURSE_COPY, MANIFEST, Manifest
 from grader.course.model import Exercise
 from grader.course.parts import Curve
 from grader.course.questions import Examiner, Given
-from grader.course.tables import read_table
+from grader.course.tables import names_a_csv, read_table
 from grader.course.variants import Variants
 from grader.errors import GraderError
 from grader.files import claim, require_free, write, write_new
@@ -92,7 +92,7 @@ def generate(
 
 def variants_of(rubric: HiddenRubric, exercise: Exercise, fixed: Given) -> Variants:
     displayed: list[Any] = []
-    for each in (*rubric.solutions.course.foundations(exercise), exercise):
+    for each in rubric.solutions.course.lineage(exercise):
         if rubric.covers(each):
             practice = rubric.practice(each)
             displayed += [probe.expected for probes in practice.probes.values() for probe in probes]
@@ -145,7 +145,7 @@ def _own_tables(options: Sequence[str], exercises: Sequence[Exercise]) -> dict[s
         for exercise in exercises
         for given in (exercise.given, *(question.given for question in exercise.questions))
         for name, value in given.items()
-        if isinstance(value, str) and value.endswith(".csv")
+        if names_a_csv(value)
     }
     tables = {}
     for option in options:

@@ -47,7 +47,7 @@ def run(root: Path, only: Sequence[str]) -> None:
         except SubmissionError as error:
             write(results, gradescope.refusal(str(error)))
             return
-        submission.answers.require_set(assignment.manifest.set_id if assignment.manifest else None)
+        submission.answers.require_set(assignment.set_id)
 
         def mark(rubric: HiddenRubric) -> bytes:
             student, paper = _whose(assignment, users) or (

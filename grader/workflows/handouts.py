@@ -7,9 +7,10 @@ from msgspec import structs
 
 from grader.course.asked import Paper, without_keys
 from grader.course.expected import to_json
-from grader.course.handout import HANDOUT_FILE, Handout
+from grader.course.handout import Handout
 from grader.course.model import Exercise
 from grader.course.stubs import clean_stub
+from grader.files import HANDOUT_FILE
 from grader.marking.hidden import HiddenRubric
 from grader.reports.rendering import render
 from grader.workflows.engine import engine_files

@@ -13,8 +13,7 @@ from grader.course.solutions import Solutions
 from grader.course.stored import read_stored
 from grader.course.stubs import clean_stub
 from grader.errors import GraderError
-from grader.files import BUNDLED, keep_copy, write, write_new
-from grader.marking.answers import ANSWERS_FILE
+from grader.files import ANSWERS_FILE, BUNDLED, keep_copy, write, write_new
 from grader.reports.rendering import render
 from grader.workflows.desk import WORKSPACE_FILE, Desk, Workspace
 

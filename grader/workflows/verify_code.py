@@ -72,10 +72,7 @@ class CodeInspection:
                 )
 
     def reference(self) -> Iterator[str]:
-        sources: dict[str, bytes] = {}
-        for each in (*self.course.foundations(self.exercise), self.exercise):
-            sources |= self.solutions.sources(each)
-        sheet = self._marked(sources)
+        sheet = self._marked(self.solutions.sources(*self.course.lineage(self.exercise)))
         troubles = [note.message for note in sheet.notes]
         troubles += [
             f"It fails {item.id}: {item.summary}" for item in sheet.items if item.needs_work

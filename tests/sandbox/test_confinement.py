@@ -7,11 +7,10 @@ import subprocess
 
 import pytest
 
-from tests.support import ENTROPY, environment, item, linux_only, write
+from tests.support import ENTROPY, ORDINARY, environment, item, linux_only, write
 
 pytestmark = [linux_only, pytest.mark.xdist_group("export")]  # shares that group's install
 
-ORDINARY = {"user": 4321, "group": 4321, "extra_groups": []}
 MODES = {"self": ("landlock", {})}
 if getattr(os, "geteuid", lambda: 1)() == 0:
     MODES |= {"ordinary user": ("landlock", ORDINARY), "root without Landlock": ("uid", {})}

@@ -19,6 +19,7 @@ from tests.support import (
     NATS,
     RIGHT,
     ROOT,
+    commit_all,
     environment,
     gradebook,
     grader,
@@ -40,15 +41,9 @@ def validate(platform, *files):
 
 
 def clone_of(folder):
-    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    commit_all(folder)
     clone = folder.with_name(f"{folder.name}-clone")
-    for step in (
-        ["init", "-q"],
-        ["add", "."],
-        ["commit", "-qm", "Work"],
-        ["clone", "-q", ".", clone],
-    ):
-        subprocess.run([*git, *step], check=True)
+    subprocess.run(["git", "clone", "-q", folder, clone], check=True)
     return clone
 
 
