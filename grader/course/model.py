@@ -1,6 +1,7 @@
 """The schema of `course.yaml`, `exercise.yaml` and `key.yaml`."""
 
 import difflib
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,6 +34,10 @@ class Question(Schema):
     unit: str = ""
     decimals: Annotated[int, Meta(ge=0, le=6)] = 3
     mistakes: list[str] = []  # misconceptions that every variant must tell from the right answer
+
+    def uses(self, names: Iterable[str]) -> bool:
+        """Whether the answer's expression holds any of these names, as a whole word."""
+        return not set(re.findall(r"\w+", self.answer)).isdisjoint(names)
 
 
 class Code(Schema):

@@ -167,18 +167,16 @@ class Examiner:
 
     def _owners(self, question: Question) -> list[Exercise]:
         """The exercises whose functions the answer calls."""
-        used = set(re.findall(r"\w+", question.answer))
         return [
-            each for each in self._sources if each is self.exercise or used & set(each.functions)
+            each for each in self._sources if each is self.exercise or question.uses(each.functions)
         ]
 
     def mistakes(self, question: Question) -> list[Mistake]:
-        used = re.findall(r"\w+", question.answer)
         return [
             m
             for each in self._owners(question)
             for m in self.solutions.mistakes(each)
-            if m.of in used
+            if question.uses([m.of])
         ]
 
     def _working(self, question: Question, given: Given) -> list[Working]:

@@ -69,7 +69,7 @@ class Variants:
     ) -> tuple[dict[str, Any], str]:
         vary = {name: how for name, how in question.vary.items() if name not in self._fixed}
         tries = (_TRIES_ON_SHARED_VALUES if self._vary else _TRIES) if vary else 1
-        redrawn = bool(vary) or any(name in question.answer for name in self._vary)
+        redrawn = bool(vary) or question.uses(self._vary)
         fixed = {name: value for name, value in self._fixed.items() if name in question.given}
         for _ in range(tries):
             given = {**shared, **self._own[question.id], **fixed, **self._generate(vary, rng)}

@@ -34,9 +34,7 @@ def lesson_page(outline: Course | Handout, exercises: Sequence[Exercise], *, rev
 
 def _is_redrawn(exercise: Exercise, question: Question) -> bool:
     """Any other question is the same in every problem set, so its answer stays private."""
-    return bool(question.answer and question.vary) or any(
-        name in question.answer for name in exercise.vary
-    )
+    return bool(question.answer and question.vary) or question.uses(exercise.vary)
 
 
 def widget(solutions: Solutions, exercise: Exercise) -> Markup:

@@ -188,3 +188,23 @@ def test_loop(student, reference, cases):
         "entropy([4, 4])",
         "entropy([2, 1, 1])",
     ]
+
+
+def test_a_fixed_question_is_not_taken_for_redrawn_because_one_name_holds_another(tmp_path):
+    exercise = """
+title: Sums
+given: {n: 2}
+vary: {n: larger}
+questions:
+  - {id: redrawn, points: 1, ask: Double it, answer: 2 * n}
+  - {id: fixed, points: 1, ask: Round it, answer: round(7654.4)}
+"""
+    files = {
+        "exercises/course.yaml": "title: Course",
+        "exercises/sums/exercise.yaml": exercise,
+        "solutions/sums/inputs.py": "larger = lambda rng: rng.randint(3, 99)",
+    }
+    grader("lesson", cwd=write(tmp_path, files), expect=0)
+    page = (tmp_path / "lesson.html").read_text(encoding="utf-8")
+    assert ("<b>4.000</b>" in page, "7654" in page) == (True, False)
+    grader("verify", cwd=tmp_path, expect=0)
