@@ -1,0 +1,3 @@
+title: A stored course
+packages: [numpy]
+order: [surprise, extremes]
