@@ -23,14 +23,14 @@ from benchmarks.timing import (
     seconds,
     seconds_and_megabytes,
 )
+from grader.bundles.engine import zipped
+from grader.commands.check import with_marker
+from grader.commands.watch import Watcher
+from grader.core.files import BUNDLED, write_new
 from grader.course.asked import Paper
-from grader.files import BUNDLED, write_new
+from grader.course.workspace import find_desk
 from grader.marking.marker import Marker
-from grader.sandbox.launcher import Launcher
-from grader.workflows.check import with_marker
-from grader.workflows.desk import find_desk
-from grader.workflows.engine import zipped
-from grader.workflows.watch import Watcher
+from grader.runner.launcher import Launcher
 
 ONLY = ("--only", ",".join(CORE))
 SAVES = 20

@@ -17,18 +17,18 @@ from typing import Any, NamedTuple
 
 import click
 
-from grader.course.expected import satisfies
+from grader.core.expected import satisfies
 from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.course.solutions import Solutions
-from grader.marking.describe import call_text
+from grader.diagnosis.describe import call_text
 from grader.marking.hidden import HiddenRubric, with_rubric
 from grader.marking.marker import Marker
 from grader.marking.student import behaviour
 from grader.marking.work import Work
-from grader.sandbox import wire
-from grader.sandbox.launcher import Launcher
-from grader.sandbox.program import Program
+from grader.runner import wire
+from grader.runner.launcher import Launcher
+from grader.runner.program import Program
 from grader.submission.model import Cell, Source, Submission
 
 SAMPLE_SIZE = 2000

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.synthetic import CORE
+from grader.core.expected import Raises, alternatives
+from grader.core.files import BUNDLED
 from grader.course.cases import Cases
-from grader.course.expected import Raises, alternatives
 from grader.course.loader import load_course
 from grader.course.parts import Function
-from grader.files import BUNDLED
 from grader.marking.hidden import HiddenRubric, with_rubric
 from grader.marking.student import Student
 

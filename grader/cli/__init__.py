@@ -9,7 +9,7 @@ import click
 
 from grader.cli import authors, instructors, students
 from grader.cli.common import EXIT_FAULT, EXIT_INTERRUPTED, say
-from grader.errors import GraderError
+from grader.core.errors import GraderError
 
 _EXAMPLES = """\b
 Students:

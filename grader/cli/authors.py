@@ -17,7 +17,7 @@ from grader.cli.common import course_option, examples, jobs_option, only_option,
 @jobs_option
 def verify(seeds: int, course: Path | None, only: list[str], jobs: int | None) -> int:
     """Prove a course sound."""
-    from grader.workflows.verify import verify
+    from grader.commands.verify import verify
 
     findings = verify(course, only, seeds, jobs)
     for name, faults in findings.items():
@@ -36,8 +36,8 @@ def verify(seeds: int, course: Path | None, only: list[str], jobs: int | None) -
 @jobs_option
 def freeze(fresh: bool, course: Path | None, only: list[str], jobs: int | None) -> None:
     """Draw each inputs.py into the cases.json that marks come from."""
-    from grader.workflows.freeze import freeze
-    from grader.workflows.new import own_course
+    from grader.commands.freeze import freeze
+    from grader.commands.new import own_course
 
     frozen = freeze(own_course(course), only, fresh=fresh, jobs=jobs)
     say(f"Froze {', '.join(frozen)}." if frozen else "The frozen cases are current.")
@@ -53,7 +53,7 @@ def new() -> None:
 @click.option("--empty", is_flag=True, help="Start with no exercises.")
 def new_course(folder: Path, empty: bool) -> None:
     """Copy the bundled course, with hidden cases of its own."""
-    from grader.workflows.new import new_course
+    from grader.commands.new import new_course
 
     new_course(folder, empty=empty)
     say(f"Made {folder}. Keep it private. In it, run `grader new exercise ID` or `grader verify`.")
@@ -64,7 +64,7 @@ def new_course(folder: Path, empty: bool) -> None:
 @course_option
 def new_exercise(name: str, course: Path | None) -> None:
     """Add a small working exercise to edit."""
-    from grader.workflows.new import new_exercise, own_course
+    from grader.commands.new import new_exercise, own_course
 
     for file in new_exercise(own_course(course), name):
         say(f"Wrote {file}")

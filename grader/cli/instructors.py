@@ -33,7 +33,7 @@ def generate(out: Path, roster: Path | None, students: int | None, **options: An
     """Make a problem set with each student's own numbers. Run it again to add students."""
     if (roster is None) == (students is None):
         raise click.UsageError("Give either --roster FILE or --students N.")
-    from grader.workflows.generate import generate
+    from grader.commands.generate import generate
 
     with common.progress_bar("Generating") as advance:
         added, manifest = generate(out, roster or students or 0, advance=advance, **options)
@@ -75,7 +75,7 @@ def generate(out: Path, roster: Path | None, students: int | None, **options: An
 @jobs_option
 def grade(**options: Any) -> int:
     """Mark a class: a folder of submissions, or an LMS's download."""
-    from grader.workflows.grade import Request, grade
+    from grader.commands.grade import Request, grade
 
     with common.progress_bar("Marking") as advance:
         report = grade(Request(**options), advance)
@@ -99,8 +99,8 @@ def export(
     platform: str, out: Path | None, problem_set: Path | None, course: Path | None, only: list[str]
 ) -> None:
     """Write CI pipelines, or a Gradescope autograder."""
-    from grader.workflows import export
-    from grader.workflows.assignment import find_assignment
+    from grader.commands import export
+    from grader.course.assignment import find_assignment
 
     assignment = find_assignment(course, problem_set, only)
     if platform == "gradescope":
@@ -120,7 +120,7 @@ def export(
 @only_option
 def run_gradescope(root: Path, only: list[str]) -> None:
     """Mark the submission in Gradescope's folder layout."""
-    from grader.workflows.gradescope import run
+    from grader.commands.run_gradescope import run
 
     run(root, only)
 

@@ -21,7 +21,7 @@ in_option = click.option(
 @only_option
 def start(folder: Path, course: Path | None, only: list[str]) -> None:
     """Make a folder to work in. Never overwrites your work."""
-    from grader.workflows.start import start
+    from grader.commands.start import start
 
     if kept := start(folder, course, only):
         say(f"Already there, and left as they are: {', '.join(kept)}")
@@ -66,8 +66,8 @@ def check(
     **files: Path | None,
 ) -> int:
     """Mark one submission: a folder, zip or file."""
-    from grader.workflows.check import check, issued_desk
-    from grader.workflows.desk import find_desk
+    from grader.commands.check import check, issued_desk
+    from grader.course.workspace import find_desk
 
     desk = (
         issued_desk(path or Path(), problem_set, student, only)
@@ -103,8 +103,8 @@ def check(
 @reveal_option
 def watch(path: Path | None, course: Path | None, only: list[str], reveal: bool) -> None:
     """Mark again each time that you save. Press h for a hint, and q to quit."""
-    from grader.workflows.desk import find_desk
-    from grader.workflows.watch import watch
+    from grader.commands.watch import watch
+    from grader.course.workspace import find_desk
 
     watch(find_desk(path, course, only), reveal=reveal)
 
@@ -115,8 +115,8 @@ def watch(path: Path | None, course: Path | None, only: list[str], reveal: bool)
 @course_option
 def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
     """Show one more hint, by default for the exercise that you are on."""
-    from grader.workflows.desk import find_desk
-    from grader.workflows.hint import next_hint
+    from grader.commands.hint import next_hint
+    from grader.course.workspace import find_desk
 
     for line in next_hint(find_desk(path, course, [], anywhere=True), exercise):
         say(click.wrap_text(line, subsequent_indent="   "))
@@ -128,8 +128,8 @@ def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
 @only_option
 def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> None:
     """List the exercises, with your progress."""
-    from grader.workflows.check import check
-    from grader.workflows.desk import find_desk
+    from grader.commands.check import check
+    from grader.course.workspace import find_desk
 
     result = check(find_desk(path, course, only, anywhere=True))
 
@@ -144,8 +144,8 @@ def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> N
 @course_option
 def reset(exercise: str, path: Path | None, course: Path | None) -> None:
     """Restore one exercise's stub, and keep a copy of your work."""
-    from grader.workflows.desk import find_desk
-    from grader.workflows.start import reset
+    from grader.commands.start import reset
+    from grader.course.workspace import find_desk
 
     stub, copy = reset(find_desk(path, course, []), exercise)
     say(f"{stub} is a fresh stub." + (f" Your work is kept in {copy}." if copy else ""))
@@ -158,9 +158,9 @@ def reset(exercise: str, path: Path | None, course: Path | None) -> None:
 @reveal_option
 def lesson(out: Path, course: Path | None, only: list[str], reveal: bool) -> None:
     """Write the course as one page, to read offline."""
-    from grader.files import write
-    from grader.workflows.desk import find_desk
-    from grader.workflows.lesson import lesson_page
+    from grader.commands.lesson import lesson_page
+    from grader.core.files import write
+    from grader.course.workspace import find_desk
 
     desk = find_desk(None, course, only, anywhere=True)
     write(out, lesson_page(desk.outline, desk.exercises, reveal=reveal))

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from grader.result import Diagnosis, Table, Working
+from grader.core.result import Diagnosis, Table, Working
 
 
 class Trap(Struct, frozen=True, array_like=True):

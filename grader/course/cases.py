@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.course.expected import plain
+from grader.core.expected import plain
 from grader.course.model import Exercise, suggestion
 from grader.course.parts import Function, as_arguments
 from grader.course.solutions import Solutions
 from grader.course.stored import read_stored
-from grader.sandbox import wire
+from grader.runner import wire
 
 CASES_FILE = "cases.json"
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import msgspec
 
+from grader.core.files import HANDOUT_FILE
+from grader.core.practice import Practice
 from grader.course.asked import Paper
 from grader.course.model import Outline
-from grader.course.practice import Practice
 from grader.course.stored import read_stored
-from grader.files import HANDOUT_FILE
 
 
 class Handout(Outline, kw_only=True):
@@ -19,7 +19,7 @@ class Handout(Outline, kw_only=True):
     practice: msgspec.Raw  # the same in every handout, and not needed for a hint
 
     def read_practice(self) -> dict[str, Practice]:
-        from grader.course.expected import from_json
+        from grader.core.expected import from_json
 
         stored = msgspec.json.decode(self.practice, type=dict[str, Practice])
         return {name: practice.converted(from_json) for name, practice in stored.items()}

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.core.errors import CourseError
+from grader.core.files import BUNDLED
 from grader.course.model import Course, CourseFile, Exercise, Question, suggestion
 from grader.course.yaml_file import read_yaml
-from grader.errors import CourseError
-from grader.files import BUNDLED
 
 COURSE_FILE = Path("exercises", "course.yaml")
 # Module names, the key that names a set in answers.yaml, and the gradebook's own columns.

@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from grader.classroom.students import Student
+from grader.core.result import Diagnosis
 from grader.course.asked import Key, Paper
 from grader.course.stored import read_stored
-from grader.result import Diagnosis
-from grader.submission.students import Student
 
 MANIFEST = Path("private", "manifest.json")
 COURSE_COPY = Path("private", "course")

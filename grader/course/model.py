@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from grader.errors import GraderError
-from grader.files import files_under
-from grader.result import total
-from grader.sandbox.limits import Limits
+from grader.core.errors import GraderError
+from grader.core.files import files_under
+from grader.core.result import total
+from grader.runner.limits import Limits
 
 Id = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
 Points = Annotated[float, Meta(gt=0, le=1e6)]

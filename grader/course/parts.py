@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.result import Diagnosis, Table, Working
+from grader.core.result import Diagnosis, Table, Working
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]

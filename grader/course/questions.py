@@ -10,15 +10,15 @@ from typing import Any
 from jinja2 import StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 
+from grader.core.errors import CourseError
+from grader.core.expected import alternatives, is_number, plain
+from grader.core.result import Diagnosis, Working
 from grader.course.asked import Asked, Key, Paper
-from grader.course.expected import alternatives, is_number, plain
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
 from grader.course.solutions import Solutions
 from grader.course.tables import is_table, names_a_csv, read_table, rows_as_table
-from grader.errors import CourseError
-from grader.result import Diagnosis, Working
-from grader.sandbox import wire
+from grader.runner import wire
 
 Given = Mapping[str, Any]
 

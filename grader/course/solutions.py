@@ -10,10 +10,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from grader.core.errors import CourseError, GraderError
 from grader.course.model import ChoiceKey, Course, Exercise
 from grader.course.parts import Mistake, Worked
 from grader.course.yaml_file import read_yaml
-from grader.errors import CourseError, GraderError
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from grader.errors import CourseError
+from grader.core.errors import CourseError
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """A course's stubs, which are never handed out with work in them."""
 
+from grader.core.errors import CourseError
 from grader.course.model import Course, Exercise
-from grader.errors import CourseError
 from grader.submission.stubs import unwritten_functions
 
 

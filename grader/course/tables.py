@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from grader.errors import GraderError
-from grader.result import Table
-from grader.submission.sheets import read_records
+from grader.core.errors import GraderError
+from grader.core.result import Table
+from grader.core.sheets import read_records
 
 MAX_ROWS = 200
 MAX_COLUMNS = 20

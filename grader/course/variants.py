@@ -4,12 +4,12 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
+from grader.core.errors import CourseError
+from grader.core.expected import TOLERANCE
 from grader.course.asked import Asked
-from grader.course.expected import TOLERANCE
 from grader.course.model import Question, suggestion
 from grader.course.parts import Mistake
 from grader.course.questions import Examiner, Given
-from grader.errors import CourseError
 
 CLEAR_LEAD = 0.02  # of the best option's score over the next
 _TRAP_DISTANCE = 3  # in tolerances: a misconception, roughly rounded, must still miss

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
+from grader.core.errors import CourseError
 from grader.course.model import Schema, suggestion
-from grader.errors import CourseError
-from grader.sandbox.limits import Limits
+from grader.runner.limits import Limits
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from grader.core.files import ANSWERS_FILE
+from grader.core.result import Diagnosis, Item, Location, Status
 from grader.course.asked import Asked, Paper
-from grader.files import ANSWERS_FILE
-from grader.marking.misconceptions import simplest
-from grader.result import Diagnosis, Item, Location, Status
+from grader.diagnosis.misconceptions import simplest
 from grader.submission.model import Answer, Answers
 from grader.submission.numbers import Number, read_number
 

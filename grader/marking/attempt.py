@@ -11,19 +11,19 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
+from grader.core.practice import Check
+from grader.core.result import SCORE_DECIMALS, Evidence, ExerciseResult, Item, Location, Note
 from grader.course.model import Exercise
-from grader.course.practice import Check
-from grader.marking.describe import outcome_text
-from grader.marking.feedback import Feedback
-from grader.marking.misconceptions import Catalogue
-from grader.marking.pictures import picture
+from grader.diagnosis.describe import outcome_text
+from grader.diagnosis.feedback import Feedback
+from grader.diagnosis.misconceptions import Catalogue
+from grader.diagnosis.pictures import picture
 from grader.marking.preview import Preview
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.student import MismatchError
 from grader.marking.work import Work
-from grader.result import SCORE_DECIMALS, Evidence, ExerciseResult, Item, Location, Note
-from grader.sandbox.launcher import Launcher
-from grader.sandbox.program import Program
+from grader.runner.launcher import Launcher
+from grader.runner.program import Program
 from grader.submission.model import Submission
 
 Catalogues = dict[str, dict[str, Catalogue]]  # by exercise and function, kept between students

@@ -11,8 +11,8 @@ from grader.course.solutions import Solutions
 from grader.marking.fixtures import CURRENT
 from grader.marking.student import Student, in_process
 from grader.marking.work import Work
-from grader.sandbox.launcher import Launcher
-from grader.sandbox.program import Program
+from grader.runner.launcher import Launcher
+from grader.runner.program import Program
 from grader.submission.reading import read_submission
 
 

@@ -6,18 +6,18 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from grader.core.errors import CourseError
+from grader.core.practice import Check, Practice, Probe
 from grader.course.cases import Cases, Families, read_frozen
 from grader.course.model import Course, Exercise
 from grader.course.parts import Curve, Diagram, Family
-from grader.course.practice import Check, Practice, Probe
 from grader.course.solutions import Solutions
-from grader.errors import CourseError
 from grader.marking.recording import Recorder, practice_from
 from grader.marking.rubric import Rubric, Verdict, status_of
 from grader.marking.session import Session, with_session
 from grader.marking.student import Caller, MismatchError, Student, in_process
-from grader.sandbox.control import SandboxError
-from grader.sandbox.wire import Loan
+from grader.runner.control import SandboxError
+from grader.runner.wire import Loan
 
 T = TypeVar("T")
 
@@ -137,7 +137,7 @@ class HiddenRubric(Rubric):
     def search(
         self, exercise: Exercise, check: Check, fails: Callable[[Probe], bool]
     ) -> Probe | None:
-        from grader.course.drawing import smallest
+        from grader.course.strategies import smallest
 
         bench = self._bench(exercise)
         bench.prove(check)

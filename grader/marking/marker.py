@@ -3,15 +3,15 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from grader.core.errors import GraderError
+from grader.core.result import Diagnosis, Evidence, ExerciseResult, Item, Result, total
 from grader.course.asked import Paper
 from grader.course.model import Exercise, Outline, suggestion
-from grader.errors import GraderError
 from grader.marking.answers import mark_answers
 from grader.marking.attempt import Attempt, Catalogues
 from grader.marking.rubric import Rubric
-from grader.result import Diagnosis, Evidence, ExerciseResult, Item, Result, total
-from grader.sandbox.control import SandboxError
-from grader.sandbox.launcher import Launcher
+from grader.runner.control import SandboxError
+from grader.runner.launcher import Launcher
 from grader.submission.model import Answers, Submission
 
 _ATTEMPTS = 3

@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Sequence
 
-from grader.course.expected import satisfies
-from grader.course.practice import Probe
+from grader.core.expected import satisfies
+from grader.core.practice import Probe
 from grader.marking.rubric import try_probes
 from grader.marking.student import Caller
-from grader.sandbox import wire
-from grader.sandbox.program import Program
-from grader.sandbox.replies import Outcome
+from grader.runner import wire
+from grader.runner.program import Program
+from grader.runner.replies import Outcome
 
 
 class Preview:

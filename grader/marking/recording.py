@@ -7,16 +7,16 @@ import functools
 import inspect
 from collections.abc import Callable
 
+from grader.core.errors import CourseError
+from grader.core.expected import Raises, as_outcome, is_number, plain, satisfies
+from grader.core.practice import Check, Practice, Probe, Symptoms
 from grader.course.cases import Cases, mirrored
-from grader.course.expected import Raises, as_outcome, is_number, plain, satisfies
 from grader.course.model import Exercise, suggestion
 from grader.course.parts import Arguments, Function
-from grader.course.practice import Check, Practice, Probe, Symptoms
 from grader.course.solutions import Solutions
-from grader.errors import CourseError
 from grader.marking.student import Student, behaviour, in_process
-from grader.sandbox import wire
-from grader.sandbox.replies import Outcome
+from grader.runner import wire
+from grader.runner.replies import Outcome
 
 
 class Recorder(Student):

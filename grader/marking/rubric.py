@@ -5,15 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.course.expected import satisfies
+from grader.core.expected import satisfies
+from grader.core.practice import Check, Practice, Probe
+from grader.core.result import Status
 from grader.course.model import Exercise
 from grader.course.parts import Curve, Diagram
-from grader.course.practice import Check, Practice, Probe
 from grader.marking.student import Caller
-from grader.result import Status
-from grader.sandbox import wire
-from grader.sandbox.replies import Outcome
-from grader.sandbox.wire import Loan
+from grader.runner import wire
+from grader.runner.replies import Outcome
+from grader.runner.wire import Loan
 
 
 class Verdict(NamedTuple):

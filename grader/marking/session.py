@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import pytest
 
+from grader.core.errors import CourseError
+from grader.core.practice import Check
 from grader.course.model import Exercise
-from grader.course.practice import Check
 from grader.course.solutions import Solutions
-from grader.errors import CourseError
 from grader.marking import fixtures
 
 T = TypeVar("T")

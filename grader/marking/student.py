@@ -5,12 +5,12 @@ import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from grader.core.expected import Raises, as_outcome, plain, satisfies
 from grader.course.cases import Cases
-from grader.course.expected import Raises, as_outcome, plain, satisfies
 from grader.course.parts import Function
-from grader.marking.describe import call_text, expected_text, outcome_text
-from grader.sandbox import wire
-from grader.sandbox.replies import Outcome
+from grader.diagnosis.describe import call_text, expected_text, outcome_text
+from grader.runner import wire
+from grader.runner.replies import Outcome
 
 # Makes calls to the function of this name, each with packed arguments.
 Caller = Callable[[str, Sequence[bytes]], list[Outcome]]

@@ -2,10 +2,10 @@
 
 import re
 
+from grader.core.result import Location
 from grader.course.model import Exercise
-from grader.result import Location
-from grader.sandbox.program import Code
-from grader.sandbox.wire import Place
+from grader.runner.program import Code
+from grader.runner.wire import Place
 from grader.submission.model import Submission
 from grader.submission.stubs import is_inert
 

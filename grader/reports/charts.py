@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.result import Node, Plot
+from grader.core.result import Node, Plot
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 386, 12, 212
 _WILD = 3  # the student's values are drawn up to this many times the true curve's range

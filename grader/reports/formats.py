@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 from markupsafe import Markup
 
-from grader.files import write
+from grader.core.files import write
+from grader.core.result import Drawing, Plot, Result
 from grader.reports import charts, ci
 from grader.reports.rendering import render
-from grader.result import Drawing, Plot, Result
 
 
 def as_json(result: Result) -> bytes:

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from grader.core.result import Item, Result
 from grader.reports.text import plain_prose, printable
-from grader.result import Item, Result
 
 
 def results(result: Result, readable: Mapping[str, Sequence[Item]]) -> bytes:

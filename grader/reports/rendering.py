@@ -9,9 +9,9 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from grader.files import TEMPLATES
+from grader.core.files import TEMPLATES
+from grader.core.result import points
 from grader.reports import text
-from grader.result import points
 
 
 class _Bytecode(jinja2.FileSystemBytecodeCache):

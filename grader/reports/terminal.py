@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from grader.core.result import Result, Table
 from grader.reports.rendering import environment
 from grader.reports.text import printable
-from grader.result import Result, Table
 
 if TYPE_CHECKING:
-    from grader.reports.classes import ClassReport
+    from grader.classroom.report import ClassReport
 
 _WIDEST = 100
 _UNICODE = {"done": "✓", "in progress": "✗", "not started": "·", "full": "█", "empty": "░"}

@@ -8,7 +8,7 @@ import re
 
 from msgspec import Struct
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission.limits import MAX_ANSWERS_DEPTH
 
 

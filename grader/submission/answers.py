@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission.answer_lines import Line, read_lines
 from grader.submission.model import Answer, Answers
 from grader.submission.text import decode

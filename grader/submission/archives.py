@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission.limits import MAX_ZIP_INDEX_BYTES, in_words
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError)

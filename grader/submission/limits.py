@@ -1,6 +1,6 @@
 """How much of a submission is read. Every limit is far above what real work needs."""
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 
 KB = 1000
 MB = 1000 * KB

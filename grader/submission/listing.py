@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission import limits
 from grader.submission.limits import check_count, check_size
 from grader.submission.names import ENVIRONMENT_MARKERS, Kind, Name, is_skipped, parse_name

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from grader.errors import GraderError
+from grader.core.errors import GraderError
 
 
 class Cell(Struct, frozen=True):

@@ -6,7 +6,7 @@ import textwrap
 
 import msgspec
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission.limits import MAX_SOURCE_BYTES, check_size
 from grader.submission.model import Cell
 

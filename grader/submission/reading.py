@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from grader.errors import SubmissionError
-from grader.files import ANSWERS_FILE
+from grader.core.errors import SubmissionError
+from grader.core.files import ANSWERS_FILE
 from grader.submission import limits
 from grader.submission.answers import read_answers
 from grader.submission.choosing import Code, ambiguity, choose_code, preference

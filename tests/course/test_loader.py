@@ -1,7 +1,7 @@
 import pytest
 
+from grader.core.errors import CourseError
 from grader.course.loader import load_course
-from grader.errors import CourseError
 from tests.support import write
 
 QUESTION = "title: T\nquestions:\n  - {id: q, points: 1, ask: Why, answer: x}\n"

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.result import ExerciseResult
 from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.marking.hidden import HiddenRubric, with_rubric
 from grader.marking.marker import Marker
-from grader.result import ExerciseResult
-from grader.sandbox.launcher import Launcher
+from grader.runner.launcher import Launcher
 from grader.submission.model import Cell, Source, Submission
 
 ROOT = Path(__file__).parents[2]

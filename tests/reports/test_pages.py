@@ -6,8 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.commands.awkward import MARKUP
 from tests.support import NATS, RIGHT, ROOT, grader, write
-from tests.workflows.awkward import MARKUP
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission.answers import read_answers
 from grader.submission.numbers import Number, read_number
 from tests.submission.samples import quick

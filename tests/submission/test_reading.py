@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import SubmissionError
+from grader.core.errors import SubmissionError
 from grader.submission import limits
 from grader.submission.model import Submission
 from grader.submission.reading import Origin, read_submission
 from grader.submission.stubs import is_untouched
-from tests.submission.layouts import Files, write_files, zipped
+from tests.classroom.layouts import Files, write_files, zipped
 from tests.submission.samples import (
     ANSWERS,
     GAIN,

@@ -1,0 +1,1 @@
+"""What is shipped to others: handouts, platform bundles and the engine's wheel."""

@@ -1,0 +1,85 @@
+"""The grader with no course in it, as a wheel that handouts and platform bundles install."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping
+from importlib import metadata
+
+from grader.core.files import PACKAGE, TEMPLATES, files_under
+from grader.reports.rendering import render
+
+_DISTRIBUTION = "impurity-lab"
+
+
+def requirements() -> list[str]:
+    return metadata.requires(_DISTRIBUTION) or []
+
+
+def engine_files(packages: list[str]) -> dict[str, str | bytes]:
+    """The wheel, and a `pyproject.toml` with which `uv run grader` installs it."""
+    version = metadata.version(_DISTRIBUTION)
+    stem = f"{_DISTRIBUTION.replace('-', '_')}-{version}"
+    files = {
+        f"grader/{name}": data
+        for name, data in files_under(PACKAGE).items()
+        if name.endswith(".py") and not name.startswith("bundled/")
+    }
+    files |= {
+        f"grader/bundled/templates/{name}": data
+        for name, data in files_under(TEMPLATES).items()
+        if not name.startswith("scaffold/")  # it has a worked exercise in it
+    }
+    needed = [*requirements(), *_distributions(packages)]
+    headers = [
+        "Metadata-Version: 2.1",
+        f"Name: {_DISTRIBUTION}",
+        f"Version: {version}",
+        "Requires-Python: >=3.11",
+    ]
+    info = {
+        "METADATA": [*headers, *(f"Requires-Dist: {each}" for each in needed)],
+        "WHEEL": [
+            "Wheel-Version: 1.0",
+            "Generator: grader",
+            "Root-Is-Purelib: true",
+            "Tag: py3-none-any",
+        ],
+        "entry_points.txt": ["[console_scripts]", "grader = grader.__main__:main"],
+    }
+    files |= {
+        f"{stem}.dist-info/{name}": "\n".join([*lines, ""]).encode() for name, lines in info.items()
+    }
+    record = [f"{name},sha256={_digest(data)},{len(data)}" for name, data in files.items()]
+    files[f"{stem}.dist-info/RECORD"] = "\n".join(
+        [*record, f"{stem}.dist-info/RECORD,,", ""]
+    ).encode()
+    wheel = f"engine/{stem}-py3-none-any.whl"
+    return {
+        wheel: zipped(files),
+        "pyproject.toml": render("handout/pyproject.toml.j2", wheel=wheel),
+    }
+
+
+def _distributions(packages: list[str]) -> list[str]:
+    """What to install so that a course's packages can be imported."""
+    extra = [name for name in packages if not any(each.startswith(name) for each in requirements())]
+    providers = metadata.packages_distributions() if extra else {}
+    return [provider for name in extra for provider in providers.get(name, [])]
+
+
+def _digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+
+
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
+    """The same bytes for the same files. Those that start with #! are executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode is honoured
+            entry.external_attr = (0o100755 if data[:2] in ("#!", b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

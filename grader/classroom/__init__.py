@@ -1,0 +1,1 @@
+"""A whole class: students, rosters, downloads, staff's decisions and the gradebook."""

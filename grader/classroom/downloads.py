@@ -1,0 +1,160 @@
+"""Whose files are whose, in a plain folder and in each platform's bulk download.
+
+A platform writes who handed a file in before the name that the student chose, so every pattern
+here settles on its leftmost reading: nothing in the student's part can change the owner.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from msgspec import Struct, field
+
+from grader.classroom.gradescope_export import METADATA, Record, read_metadata
+from grader.classroom.students import CANVAS, GRADESCOPE, MOODLE, Student
+from grader.core.errors import SubmissionError
+from grader.core.files import ANSWERS_FILE
+from grader.submission.limits import MAX_METADATA_BYTES, MB
+from grader.submission.names import Kind, parse_name
+from grader.submission.nodes import Node
+from grader.submission.origin import Part
+from grader.submission.text import decode
+
+
+class HandIn(Struct):
+    sender: Student  # as far as the download says; the id is empty if it gives none
+    parts: list[Part] = field(default_factory=list)
+    late: bool = False
+    time: datetime | None = None
+
+
+Matches = Sequence[tuple[Node, re.Match[str]]]
+
+_CANVAS = re.compile(
+    r"(?:(?P<anonymous>(?:LATE_)?anon)_(?P<code>[^\W_]+)|(?P<name>\w*?)(?:_LATE)?_(?P<id>\d+))"
+    r"_(?:\d+_(?P<file>.+)|(?:text|link)\.html)",
+    re.DOTALL,
+)
+_MOODLE = re.compile(
+    r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
+)
+_BLACKBOARD = re.compile(
+    r"(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.DOTALL
+)
+_RECEIPT = re.compile(r"[^:\n]*:(?P<name>.*)\((?P<login>[^()\n]+)\)")
+_GRADESCOPE = re.compile(r"submission_(?P<id>\d+)")
+# Loose files of other kinds, such as the roster or a README, are the instructor's.
+_HANDED_IN_BY_MISTAKE = {".rar", ".7z", ".tar", ".gz", ".tgz", ".docx", ".doc", ".odt", ".pdf"}
+
+
+def from_platform(nodes: Sequence[Node]) -> list[HandIn] | None:
+    """None unless most of the names follow one platform's pattern."""
+    layouts: list[tuple[re.Pattern[str], Callable[[Matches], list[HandIn]]]] = [
+        (_MOODLE, _moodle),
+        (_BLACKBOARD, _blackboard),
+        (_CANVAS, _canvas),
+    ]
+    if metadata := next((node for node in nodes if node.name == METADATA), None):
+        layouts.insert(0, (_GRADESCOPE, lambda matches: _gradescope(matches, metadata)))
+        nodes = [node for node in nodes if node is not metadata]
+    readings = [(_matching(pattern, nodes), read) for pattern, read in layouts]
+    matches, read = max(readings, key=lambda reading: len(reading[0]))
+    matched = {node.name for node, _ in matches}
+    others = from_plain_folder([node for node in nodes if node.name not in matched])
+    return read(matches) + others if len(matches) > len(others) else None
+
+
+def from_plain_folder(nodes: Sequence[Node]) -> list[HandIn]:
+    """A folder's name is the student, and so is a file's stem."""
+    parts: dict[str, list[Part]] = defaultdict(list)
+    for node in nodes:
+        name, path = parse_name(node.name), PurePosixPath(node.name)
+        if node.is_folder:
+            parts[node.name] += node.parts(node.name)
+        elif name.kind is not Kind.OTHER:
+            parts[name.stem] += node.parts(ANSWERS_FILE if name.kind is Kind.ANSWERS else node.name)
+        elif path.suffix.lower() in _HANDED_IN_BY_MISTAKE:
+            parts[path.stem.removesuffix(".tar")] += node.parts(node.name)
+    return [HandIn(Student(student), files) for student, files in parts.items()]
+
+
+def _matching(pattern: re.Pattern[str], nodes: Sequence[Node]) -> Matches:
+    may_be_folder = pattern in (_MOODLE, _GRADESCOPE)
+    return [
+        (node, match)
+        for node in nodes
+        if (may_be_folder or not node.is_folder) and (match := pattern.fullmatch(node.name))
+    ]
+
+
+def _canvas(matches: Matches) -> list[HandIn]:
+    found: dict[Student, HandIn] = {}
+    for node, match in matches:
+        if match["anonymous"]:
+            sender = Student(f"anon_{match['code']}")
+        else:
+            sender = Student("", match["name"], aliases=(CANVAS + match["id"],))
+        hand_in = found.setdefault(sender, HandIn(sender))
+        hand_in.parts += node.parts(match["file"] or node.name)
+        hand_in.late |= "LATE" in node.name.removesuffix(match["file"] or "").split("_")
+    return list(found.values())
+
+
+def _moodle(matches: Matches) -> list[HandIn]:
+    found: dict[Student, HandIn] = {}
+    for node, match in matches:
+        name = "" if match["name"] == "Participant" else match["name"]
+        sender = Student("", name, aliases=(MOODLE + match["id"],))
+        found.setdefault(sender, HandIn(sender)).parts += node.parts(match["file"] or node.name)
+    return list(found.values())
+
+
+def _blackboard(matches: Matches) -> list[HandIn]:
+    attempts = defaultdict(list)
+    for node, match in matches:
+        attempts[match["head"]].append((node, match))
+    # Each name starts `<title>_<login>`, and either may itself hold underscores.
+    title = os.path.commonprefix(list(attempts)).rpartition("_")[0]  # noqa: RUF071 (not paths)
+    found = []
+    for head, files in attempts.items():
+        latest = max(match["time"] for _, match in files)
+        hand_in = HandIn(Student(head.removeprefix(f"{title}_")))
+        with suppress(ValueError):
+            hand_in.time = datetime.strptime(latest, "%Y-%m-%d-%H-%M-%S")
+        for node, match in files:
+            if not match["file"]:
+                hand_in.sender = _named_in_receipt(node, head) or hand_in.sender
+            elif match["time"] == latest:
+                hand_in.parts += node.parts(match["file"])
+        found.append(hand_in)
+    return found
+
+
+def _named_in_receipt(receipt: Node, head: str) -> Student | None:
+    """Only its first line is read: further down, it quotes what the student typed."""
+    with suppress(SubmissionError):
+        first_line = receipt.read(MB).partition(b"\n")[0][:500]
+        match = _RECEIPT.match(decode(first_line) or "")
+        if match and head.endswith(f"_{match['login']}"):
+            return Student(match["login"], match["name"].strip())
+    return None
+
+
+def _gradescope(matches: Matches, metadata: Node) -> list[HandIn]:
+    """Each member of a group gets the group's files."""
+    records = read_metadata(metadata.read(MAX_METADATA_BYTES))
+    found = []
+    for node, match in matches:
+        record = records.get(node.name, Record())
+        alias = GRADESCOPE + match["id"]
+        senders = [
+            Student(person.sid or person.email, person.name, person.email, (alias,))
+            for person in record.people
+        ]
+        for sender in senders or [Student(node.name, aliases=(alias,))]:
+            found.append(HandIn(sender, node.parts(node.name), time=record.time))
+    return found

@@ -1,0 +1,76 @@
+"""Packs an assignment for a platform that will run the grader."""
+
+from pathlib import Path
+
+import msgspec
+
+from grader.bundles.engine import engine_files, zipped
+from grader.bundles.handout import Handouts
+from grader.classroom.decisions import BLANK_OVERRIDES
+from grader.core.errors import GraderError
+from grader.core.files import claim, write, write_new
+from grader.course.assignment import Assignment
+from grader.course.manifest import COURSE_COPY, MANIFEST
+from grader.course.questions import lesson_paper
+from grader.marking.hidden import with_rubric
+from grader.reports.rendering import render
+
+Files = dict[str, str | bytes]
+
+_PIPELINES = {"github": ".github/workflows/grader.yml", "gitlab": ".gitlab-ci.yml"}
+
+
+def _private_files(assignment: Assignment) -> Files:
+    """The engine, and all that it needs to mark, laid out as in a set."""
+    files = engine_files(assignment.course.packages)
+    files |= {
+        (COURSE_COPY / name).as_posix(): data for name, data in assignment.course.files().items()
+    }
+    if assignment.manifest:
+        files[MANIFEST.as_posix()] = msgspec.json.encode(assignment.manifest)
+    return files
+
+
+def _only(assignment: Assignment) -> str:
+    return ",".join(each.id for each in assignment.exercises)
+
+
+def gradescope(assignment: Assignment, out: Path) -> None:
+    if out.is_dir():
+        raise GraderError(
+            f"{out} is a folder. Give the zip's name, such as {out / 'autograder.zip'}."
+        )
+    scripts = {
+        name: render(f"gradescope/{name}.j2", only=_only(assignment))
+        for name in ("setup.sh", "run_autograder")
+    }
+    write(out, zipped(scripts | _private_files(assignment)))
+
+
+def pipelines(assignment: Assignment, platform: str, out: Path) -> None:
+    source = "--set ." if assignment.manifest else f"--course {COURSE_COPY.as_posix()}"
+    values = {"platform": platform, "options": f"{source} --only {_only(assignment)}"}
+    student: Files = {_PIPELINES[platform]: render(f"pipelines/{platform}-student.yml.j2")}
+    if not assignment.manifest:  # a set's students have their handouts already
+        student |= with_rubric(
+            assignment.course,
+            assignment.exercises,
+            lambda rubric: Handouts(rubric, assignment.exercises).files(
+                lesson_paper(rubric.solutions, assignment.exercises)
+            ),
+        )
+    staff = _private_files(assignment) | {
+        _PIPELINES[platform]: render(f"pipelines/{platform}-staff.yml.j2", **values),
+        "clone.sh": render("pipelines/clone.sh.j2"),
+        "README.md": render("pipelines/README.md.j2", **values),
+        ".gitignore": ".venv/\nsubmissions/\nmarks/\n",
+    }
+    claim(out, "pipelines")
+    for half, files in (("student", student), ("staff", staff)):
+        for name, data in files.items():
+            write(out / half / name, data)
+    lists = {
+        "repositories.txt": render("pipelines/repositories.txt.j2", students=assignment.students),
+        "overrides.csv": BLANK_OVERRIDES,
+    }
+    write_new(out / "staff", lists)

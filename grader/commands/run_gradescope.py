@@ -1,0 +1,89 @@
+"""Marks one submission inside Gradescope's container."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.core.errors import GraderError, SubmissionError
+from grader.core.files import write
+from grader.course.asked import Paper, without_keys
+from grader.course.assignment import Assignment, find_assignment
+from grader.course.manifest import COURSE_COPY, MANIFEST
+from grader.course.questions import lesson_paper
+from grader.course.stored import read_stored
+from grader.marking.answers import mark_answers
+from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.marker import Marker
+from grader.reports import gradescope
+from grader.runner.launcher import UNCONFINED, Launcher
+from grader.submission.reading import read_submission
+
+
+class _User(Struct):
+    email: str | None = None
+    sid: str | int | None = None
+
+
+class _Metadata(Struct):
+    users: list[_User] | None = None
+
+
+def run(root: Path, only: Sequence[str]) -> None:
+    """On a fault no results are written, so Gradescope shows a failure and not a zero."""
+    source, results = root / "source", root / "results" / "results.json"
+    assignment = find_assignment(
+        source / COURSE_COPY, source if (source / MANIFEST).exists() else None, only
+    )
+    course, exercises = assignment.course, assignment.exercises
+    metadata = read_stored(root / "submission_metadata.json", _Metadata, "Gradescope writes it.")
+    users = metadata.users or []
+    with Launcher(course.packages, [source, results.parent], course.limits) as launcher:
+        if launcher.isolation == UNCONFINED:
+            raise GraderError(f"Student code cannot be confined here: {launcher.why_unconfined}.")
+        try:
+            submission = read_submission(root / "submission", course.functions)
+        except SubmissionError as error:
+            write(results, gradescope.refusal(str(error)))
+            return
+        submission.answers.require_set(assignment.set_id)
+
+        def mark(rubric: HiddenRubric) -> bytes:
+            student, paper = _whose(assignment, users) or (
+                "",
+                lesson_paper(rubric.solutions, exercises),
+            )
+            marker = Marker(course, rubric, launcher)
+            result, _ = marker.mark(student, submission, exercises, paper)
+            if assignment.manifest and not users:
+                result.notes.append(
+                    "This test run has no student, so the questions use the lesson's numbers."
+                )
+            # Judged with no key, so that what is shown before the due date tells nothing of it.
+            keyless = without_keys(paper)
+            readable = {
+                each.id: [item for item, _ in mark_answers(each.id, keyless, submission.answers)]
+                for each in exercises
+                if each.questions
+            }
+            return gradescope.results(result, readable)
+
+        write(results, with_rubric(course, exercises, mark))
+
+
+def _whose(assignment: Assignment, users: Sequence[_User]) -> tuple[str, Paper] | None:
+    if not assignment.manifest or not users:
+        return None
+    owners = defaultdict(set)
+    for student in assignment.students:
+        for handle in filter(None, (student.id, student.email, *student.aliases)):
+            owners[handle.casefold()].add(student.id)
+    for user in users:
+        for handle in (str(user.sid or ""), user.email or ""):
+            if len(found := owners[handle.casefold()]) == 1:
+                return (only := found.pop()), assignment.manifest.paper(only)
+    raise GraderError(
+        f"Nobody in the problem set has the id {users[0].sid} or the email {users[0].email}. "
+        "Add them to the roster, run `grader generate` and `grader export` again, and regrade."
+    )

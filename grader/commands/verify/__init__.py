@@ -1,0 +1,47 @@
+"""Proves a course sound. Each fault is returned with its fix."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from grader.commands.verify.checks import CodeInspection
+from grader.commands.verify.text import TextInspection
+from grader.core.errors import CourseError, GraderError
+from grader.course.loader import load_course
+from grader.course.model import Exercise
+from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.marker import Marker
+from grader.runner.launcher import Launcher
+from grader.runner.parallel import in_parallel
+
+Step = Callable[[], Iterator[str]]
+
+
+def verify(
+    root: Path | None, only: Sequence[str], seeds: int, jobs: int | None
+) -> dict[str, list[str]]:
+    course = load_course(root)
+    exercises = course.select(only)
+
+    def examine(rubric: HiddenRubric) -> dict[str, list[str]]:
+        def faults(exercise: Exercise) -> list[str]:
+            steps = TextInspection(exercise, rubric, seeds).steps()
+            if exercise.code:
+                steps += CodeInspection(exercise, rubric, Marker(course, rubric, launcher)).steps()
+            found = dict.fromkeys(fault for step in steps for fault in _outcome(step))
+            return [fault.replace(f"{course.root}/", "") for fault in found]
+
+        findings = in_parallel(faults, exercises, jobs, launcher.before_forking())
+        return dict(zip((each.id for each in exercises), findings, strict=True))
+
+    with Launcher(course.packages, [], course.limits) as launcher:
+        try:
+            return with_rubric(course, exercises, examine)
+        except CourseError as error:
+            return {"checks": [str(error)]}
+
+
+def _outcome(step: Step) -> Iterator[str]:
+    try:
+        yield from step()
+    except GraderError as error:
+        yield str(error)

@@ -1,0 +1,183 @@
+"""Marks again on every save, and walks the student through the course."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import watchfiles
+
+from grader.commands.check import read_work, with_marker
+from grader.commands.hint import next_hint
+from grader.core.errors import GraderError
+from grader.core.result import Result
+from grader.course.asked import Paper
+from grader.course.model import Exercise
+from grader.course.workspace import WORK_SUFFIXES, Desk
+from grader.marking.marker import Marker
+from grader.reports import terminal
+from grader.runner.launcher import Launcher
+from grader.submission.model import Submission
+
+_QUIET_MS = 8  # an editor's rename, write and chmod count as one save
+_KEY_POLL_MS = 40
+
+
+class Watcher:
+    def __init__(self, desk: Desk, marker: Marker, paper: Paper) -> None:
+        self.desk, self.marker, self.paper = desk, marker, paper
+        self.submission = Submission()
+        self.result: Result | None = None
+        self.current = ""
+        self.news = ""
+
+    def run(self, read_key: Callable[[], str]) -> None:
+        files = [self.desk.file_of(each) for each in self.desk.exercises]
+        folders = {self.desk.path, *(file.parent for file in files if file.parent.is_dir())}
+        saves = watchfiles.watch(
+            *folders,
+            watch_filter=lambda _, path: _is_work(Path(path)),
+            step=_QUIET_MS,
+            debounce=200,
+            rust_timeout=_KEY_POLL_MS,
+            yield_on_timeout=True,
+            recursive=False,
+        )
+        for turn, changes in enumerate(saves):
+            if changes or not turn:  # the first marking waits for the watcher, so no save is missed
+                self.mark_changes()
+            match read_key().lower():
+                case "q":
+                    return
+                case "h" if self.current:
+                    self.draw(next_hint(self.desk, self.current))
+                case "l" if self.result:
+                    terminal.show(terminal.watching(terminal.progress(self.result), []), fresh=True)
+                case "n" if self.result:
+                    self.move_on()
+                    self.draw()
+                case "\n" | "\r":
+                    self.draw()
+
+    def mark_changes(self) -> None:
+        try:
+            self._mark_changes()
+        except GraderError as error:
+            terminal.show(terminal.watching("", [str(error)]), fresh=True)
+
+    def _mark_changes(self) -> None:
+        before, self.submission = self.submission, read_work(self.desk)
+        everything = self.desk.exercises
+        changed = [e for e in everything if _work_on(e, before) != _work_on(e, self.submission)]
+        self.mark(changed if self.result and changed else everything)
+        self.choose([each.id for each in changed])
+        self.draw()
+        if self.news or not self.current:  # other exercises may import what has just changed
+            shown = self.screen([])
+            self.mark(everything)
+            if self.current not in self.unfinished():
+                self.move_on()
+            if self.screen([]) != shown:
+                self.draw()
+
+    def unfinished(self) -> list[str]:
+        return [each.id for each in self.result.exercises if each.next_item] if self.result else []
+
+    def choose(self, changed: list[str]) -> None:
+        """Stay with what the student is editing until it is done."""
+        assert self.result
+        self.news, done = "", self.current
+        edited = [name for name in changed if name in self.unfinished()]
+        if not self.current:
+            self.current = self.result.next_exercise.id if self.result.next_exercise else ""
+        elif edited:
+            self.current = self.current if self.current in edited else edited[0]
+        elif self.current not in self.unfinished():
+            self.move_on()
+            self.news = f"{done} is done."
+
+    def mark(self, exercises: list[Exercise]) -> None:
+        result, _ = self.marker.mark(self.desk.student, self.submission, exercises, self.paper)
+        if self.result:
+            fresh = {each.id: each for each in result.exercises}
+            result.exercises = [fresh.get(each.id, each) for each in self.result.exercises]
+            result.add_up()
+        self.result = result
+
+    def move_on(self) -> None:
+        assert self.result
+        sheets = self.result.exercises
+        here = next((at for at, each in enumerate(sheets) if each.id == self.current), -1)
+        onward = [*sheets[here + 1 :], *sheets[: here + 1]]
+        self.current = next((each.id for each in onward if each.next_item), "")
+        self.news = ""
+
+    def screen(self, hints: list[str]) -> str:
+        assert self.result
+        report = terminal.report(
+            self.result,
+            self.desk.elsewhere,
+            watching=self.current,
+            news=self.news,
+            brief=bool(hints),
+        )
+        return terminal.watching(report, hints)
+
+    def draw(self, hints: list[str] | None = None) -> None:
+        if self.result:
+            terminal.show(self.screen(hints or []), fresh=True)
+            self.desk.move_to(self.current)
+
+
+def _work_on(exercise: Exercise, submission: Submission) -> object:
+    source = submission.modules.get(submission.module_of.get(exercise.id, ""))
+    answers = submission.answers.given.get(exercise.id, {})
+    return source, {question: answer.text for question, answer in answers.items()}
+
+
+def _is_work(path: Path) -> bool:
+    return path.suffix in WORK_SUFFIXES and not path.name.startswith(".")
+
+
+@contextlib.contextmanager
+def _keyboard() -> Iterator[Callable[[], str]]:
+    """Yields a function that returns the key just pressed, if any, without waiting."""
+    if not sys.stdin.isatty():
+        yield lambda: ""
+    elif sys.platform == "win32":
+        import msvcrt
+
+        yield lambda: msvcrt.getwch() if msvcrt.kbhit() else ""
+    else:
+        import select
+        import termios
+        import tty
+
+        saved = termios.tcgetattr(0)
+        tty.setcbreak(0)
+        try:
+            # End of input means that the terminal has gone.
+            yield (
+                lambda: (
+                    (os.read(0, 1).decode("latin-1") or "q")
+                    if select.select([0], [], [], 0)[0]
+                    else ""
+                )
+            )
+        finally:
+            termios.tcsetattr(0, termios.TCSADRAIN, saved)
+
+
+def watch(desk: Desk, *, reveal: bool) -> None:
+    with (
+        Launcher(desk.outline.packages, [], desk.outline.limits) as launcher,
+        _keyboard() as read_key,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        with_marker(
+            desk,
+            launcher,
+            reveal,
+            lambda marker, paper: Watcher(desk, marker, paper).run(read_key),
+        )

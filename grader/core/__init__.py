@@ -1,0 +1,1 @@
+"""What every other part shares: the Result, values and their codec, expectations, practice data."""

@@ -1,0 +1,85 @@
+"""Where the kit's own files are, and how it writes other people's without losing any."""
+
+import itertools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.core.errors import GraderError
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the templates and the course inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+TEMPLATES = BUNDLED / "templates"
+
+STATE_FOLDER = ".grader"
+ANSWERS_FILE = "answers.yaml"
+HANDOUT_FILE = "practice.json"
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one whole."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/null, which a rename would destroy
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.unlink(missing_ok=True)  # it could be a link
+            partial.write_bytes(data)
+            partial.replace(path)
+        except BaseException:
+            partial.unlink(missing_ok=True)
+            raise
+    except OSError as error:
+        raise GraderError(
+            f"Cannot write {path}: {error.strerror}. Make room or choose another place, "
+            "then run the command again."
+        ) from None
+
+
+def write_new(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
+    """Write those files that are not there yet, and return the names of the others."""
+    kept = [name for name in files if os.path.lexists(folder / name)]
+    for name, content in files.items():
+        if name not in kept:
+            write(folder / name, content)
+    return kept
+
+
+def keep_copy(path: Path, replacement: bytes, name: str) -> Path | None:
+    """Before a file is replaced by another, copy it to the first free `name`, numbered at {}."""
+    if not path.is_file() or (content := path.read_bytes()) == replacement:
+        return None
+    copies = (path.parent / name.format(number) for number in itertools.count(1))
+    write(copy := next(each for each in copies if not each.exists()), content)
+    return copy
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        inside.as_posix(): path.read_bytes()
+        for inside, path in paths.items()
+        if not any(part.startswith((".", "__pycache__")) for part in inside.parts)
+    }
+
+
+def claim(folder: Path, purpose: str) -> None:
+    """Take a folder for output, unless it holds anything but an earlier run's."""
+    require_free(folder, purpose)
+    write(folder / STATE_FOLDER / purpose, "")
+
+
+def require_free(folder: Path, purpose: str) -> None:
+    if (folder / STATE_FOLDER / purpose).exists():
+        return
+    if folder.exists() and (
+        not folder.is_dir() or any(not entry.name.startswith(".") for entry in folder.iterdir())
+    ):
+        raise GraderError(
+            f"{folder} already holds other work, so nothing was written. "
+            "Choose a new or empty folder."
+        )

@@ -1,0 +1,203 @@
+"""A student's code as the grader sees it: call a function, get outcomes, whatever it does."""
+
+import contextlib
+import signal
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+from msgspec import Struct, field, structs
+
+from grader.runner import wire
+from grader.runner.launcher import Launcher
+from grader.runner.process import TICK_SECONDS, Process
+from grader.runner.replies import (
+    At,
+    GarbledError,
+    Loaded,
+    Outcome,
+    Outcomes,
+    OutOfMemory,
+    Reply,
+    ReplyReader,
+    Trouble,
+)
+from grader.runner.wire import Loan, Place
+
+MAX_FATAL_STATEMENTS = 20
+_OUT_OF_MEMORY = "It took too much memory. Does something grow without end?"
+
+
+class Code(Struct):
+    pieces: list[tuple[str, bytes]]  # module name and source; a notebook has one for each cell
+    aliases: dict[str, str]  # other names that import a module
+    loans: list[Loan] = []
+    # Top-level statements that killed a worker. Later workers skip them, so each is paid for once.
+    fatal: dict[Place, Trouble] = field(default_factory=dict)
+
+
+class _LostError(Exception):
+    """The worker is dead, stuck or talking nonsense, and has been ended."""
+
+    def __init__(self, trouble: Trouble) -> None:
+        self.trouble = trouble
+
+
+class Program:
+    """Starts a worker when one is needed, and replaces it when it is lost."""
+
+    def __init__(self, launcher: Launcher, code: Code) -> None:
+        self._launcher, self._limits = launcher, launcher.limits
+        self._code = structs.replace(code, fatal=dict(code.fatal))
+        self.has_lost_a_worker = False
+        self._process: Process | None = None
+        self._loaded: set[str] = set()
+        self._skipped: list[Trouble] = []
+        self._seconds: defaultdict[str, float] = defaultdict(float)
+        # Functions and modules that have used up a limit, and are not run again.
+        self._exhausted: dict[str, Trouble] = {}
+
+    @property
+    def fatal(self) -> dict[Place, Trouble]:
+        return self._code.fatal
+
+    @property
+    def skipped(self) -> list[Trouble]:
+        """Top-level statements that did not run to their end."""
+        return list(dict.fromkeys([*self._code.fatal.values(), *self._skipped]))
+
+    def load(self, module: str) -> None:
+        module = self._code.aliases.get(module, module)
+        while module not in self._loaded and module not in self._exhausted:
+            place = None
+            try:
+                for reply in self._exchange(
+                    ("load", module), module, self._limits.seconds_per_call
+                ):
+                    if isinstance(reply, At):
+                        place = reply.place
+                    elif isinstance(reply, Loaded):
+                        self._skipped += reply.skipped
+                        self._loaded.add(module)
+                        break
+            except _LostError as lost:
+                fatal = self._code.fatal
+                if place is None or place in fatal or len(fatal) >= MAX_FATAL_STATEMENTS:
+                    self._exhausted[module] = lost.trouble
+                else:
+                    fatal[place] = structs.replace(lost.trouble, place=place)
+
+    def call(
+        self,
+        module: str,
+        function: str,
+        calls: Sequence[bytes],
+        *,
+        one_by_one: bool = False,
+        glance: bool = False,
+    ) -> list[Outcome]:
+        """One outcome for each packed argument list.
+
+        Calls after one that loses the worker share its trouble; `one_by_one` is slower, and makes
+        the first of them the call at fault. A `glance` gives up early, at no cost to the function.
+        """
+        module = self._code.aliases.get(module, module)
+        name = f"{module}.{function}"
+        self.load(module)
+        outcomes: list[Outcome] = []
+        trouble = self._exhausted.get(module) or self._exhausted.get(name)
+        if calls and not trouble:
+            patience = self._limits.seconds_per_call / (8 if glance else 1)
+            request = ("call", module, function, list(calls), one_by_one)
+            try:
+                for reply in self._exchange(request, f"{name} {glance}", patience):
+                    if isinstance(reply, Outcomes):
+                        outcomes += reply.outcomes
+                        if len(outcomes) >= len(calls):
+                            break
+            except _LostError as lost:
+                trouble = lost.trouble
+                if trouble.kind != "died" and not glance:
+                    self._exhausted[name] = trouble
+        return outcomes[: len(calls)] + [Outcome(trouble=trouble)] * (len(calls) - len(outcomes))
+
+    def _exchange(self, request: object, account: str, patience: float) -> Iterator[Reply]:
+        """Send a request, and yield replies until the caller has enough or the worker is lost."""
+        if overrun := self._overrun(account):
+            raise _LostError(Trouble("timeout", overrun))
+        process = self._send(request)
+        reader = ReplyReader()
+        waited, ticked = 0.0, time.monotonic()
+        try:
+            while (data := process.receive()) != b"":
+                for reply in reader.feed(data or b""):
+                    if isinstance(reply, OutOfMemory):
+                        raise self._lose(Trouble("memory", _OUT_OF_MEMORY, place=reply.place))
+                    waited = 0
+                    yield reply
+                if (now := time.monotonic()) - ticked >= TICK_SECONDS:
+                    used, ticked = process.charge(now - ticked), now
+                    waited += used
+                    self._seconds[account] += used
+                    overrun = self._overrun(account)
+                    if overrun or waited > patience:
+                        raise self._lose(self._stuck(process, reader, overrun))
+        except GarbledError as error:
+            raise self._lose(Trouble("died", f"Your code was stopped: {error}.")) from None
+        message = _cause_of_death(process.exit_code())
+        raise self._lose(Trouble("died", message, place=reader.crash_place))
+
+    def _send(self, request: object) -> Process:
+        data = wire.frame(request)
+        if not self._process:
+            code = self._code
+            self._process = self._launcher.launch([source for _, source in code.pieces])
+            data = wire.frame(structs.asdict(code) | {"fatal": set(code.fatal)}) + data
+        self._process.send(data)
+        return self._process
+
+    def _overrun(self, account: str) -> str:
+        limits = self._limits
+        if sum(self._seconds.values()) > limits.seconds_per_submission:
+            return f"Your code used up its {limits.seconds_per_submission:g} seconds in all."
+        if self._seconds[account] > limits.seconds_per_function:
+            return f"It is too slow: its calls took over {limits.seconds_per_function:g} seconds."
+        return ""
+
+    def _stuck(self, process: Process, reader: ReplyReader, overrun: str) -> Trouble:
+        process.ask_where()
+        with contextlib.suppress(GarbledError):
+            for _ in range(10):
+                if not reader.crash_place:
+                    reader.feed(process.receive() or b"")
+        # Whether a growing list meets the clock or the memory limit first is chance; say the same.
+        if process.resident_mb > self._limits.memory_mb / 4:
+            return Trouble("memory", _OUT_OF_MEMORY, place=reader.crash_place)
+        message = "It did not finish in time. Is it very slow, or does a loop never end?"
+        return Trouble("timeout", overrun or message, place=reader.crash_place)
+
+    def _lose(self, trouble: Trouble) -> _LostError:
+        self.has_lost_a_worker = True
+        self.close()
+        return _LostError(trouble)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.end()
+        self._process = None
+        self._loaded.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _cause_of_death(exit_code: int | None) -> str:
+    if exit_code is None:
+        return "Your code closed its connection to the grader."
+    if exit_code < 0:
+        return f"Python itself crashed ({signal.strsignal(-exit_code)})."
+    return f"Your code ended Python (exit code {exit_code}) instead of returning."

@@ -1,0 +1,91 @@
+"""Reads what a worker sends. Student code can write anything there, so nothing is trusted."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from grader.runner.wire import REPLY_MARK, Place, from_wire
+
+MAX_REPLY_BYTES = 8 << 20  # for one batch of calls
+
+_Text = Annotated[str, Meta(max_length=5000)]
+_CRASH_PLACE = re.compile(rb'File "<piece (\d{1,6})>", line (\d{1,9})')
+
+
+class GarbledError(Exception):
+    """The worker sent something that it never would by itself."""
+
+
+class Trouble(Struct, frozen=True):
+    """Why a call gave no value, or why a top-level statement was skipped."""
+
+    kind: Literal["raised", "syntax", "absent", "misnamed", "memory", "timeout", "died"]
+    message: _Text
+    types: tuple[_Text, ...] = ()  # the exception's class and its bases
+    place: Place | None = None
+    inside: _Text = ""  # the student's function that raised
+
+
+class Outcome(Struct, array_like=True):
+    value: Any = None
+    printed: _Text = ""
+    trouble: Trouble | None = None
+
+
+class At(Struct, array_like=True, tag="at"):
+    place: Place
+
+
+class Loaded(Struct, array_like=True, tag="loaded"):
+    skipped: Annotated[list[Trouble], Meta(max_length=20)]
+
+
+class Outcomes(Struct, array_like=True, tag="outcomes"):
+    outcomes: Annotated[list[Outcome], Meta(min_length=1)]
+
+
+class OutOfMemory(Struct, array_like=True, tag="memory"):
+    place: Place | None
+
+
+Reply = At | Loaded | Outcomes | OutOfMemory
+_decoder = msgspec.json.Decoder(Reply)
+
+
+class ReplyReader:
+    """Splits the bytes that answer one request into replies."""
+
+    def __init__(self) -> None:
+        self.crash_place: Place | None = None
+        self._size = 0
+        self._unfinished = bytearray()
+
+    def feed(self, data: bytes) -> list[Reply]:
+        self._size += len(data)
+        if self._size > MAX_REPLY_BYTES:
+            raise GarbledError(f"it sent back more than {MAX_REPLY_BYTES >> 20} MB")
+        self._unfinished += data
+        if b"\n" not in data:
+            return []
+        *lines, self._unfinished = self._unfinished.split(b"\n")
+        replies = []
+        for line in filter(None, lines):
+            if line.startswith(REPLY_MARK):
+                replies.append(_decode(line[1:]))
+            elif not self.crash_place and (found := _CRASH_PLACE.search(line)):
+                self.crash_place = int(found[1]), int(found[2])
+        return replies
+
+
+def _decode(line: bytearray) -> Reply:
+    try:
+        reply: Reply = _decoder.decode(line)
+        if isinstance(reply, Outcomes):
+            for outcome in reply.outcomes:
+                if type(outcome.value) is not float:
+                    outcome.value = from_wire(outcome.value)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        raise GarbledError("it wrote to the grader's connection") from None
+    return reply

@@ -1,0 +1,138 @@
+"""The process in which student code runs: it loads modules and makes calls on request."""
+
+import contextlib
+import faulthandler
+import io
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from grader.runner import explain, wire
+from grader.runner.importer import Importer
+
+# Outcomes are sent this often, so that the grader can tell a slow batch from a stuck call.
+PROGRESS_SECONDS = 0.02
+
+
+class _Printed(io.TextIOBase):
+    """A stdout that keeps the start of what was printed, and cannot be closed or overfilled."""
+
+    encoding = "utf-8"
+    text = ""
+
+    def write(self, text: str | bytes) -> int:
+        if len(self.text) < wire.MAX_TEXT:
+            start = text[: wire.MAX_TEXT - len(self.text)]
+            self.text += start if isinstance(start, str) else start.decode(errors="replace")
+        return len(text)
+
+    @property
+    def buffer(self) -> "_Printed":
+        return self
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        pass
+
+    def reconfigure(self, **options: object) -> None:
+        pass
+
+
+class _Worker:
+    def __init__(self, requests: int, replies: int, packages: Sequence[str]) -> None:
+        self.requests = os.fdopen(requests, "rb", closefd=False)
+        self.replies = os.fdopen(replies, "wb", closefd=False)
+        self.printed = _Printed()
+        self.importer = Importer(self.receive(), packages, self.announce)
+
+    def receive(self) -> Any:
+        length = int.from_bytes(self.requests.read(wire.LENGTH_BYTES))
+        return wire.unpack(self.requests.read(length))
+
+    def send(self, *reply: object) -> None:
+        self.replies.write(b"\n" + wire.REPLY_MARK + json.dumps(reply).encode() + b"\n")
+        self.replies.flush()
+
+    def announce(self, place: wire.Place) -> None:
+        self.send("at", place)
+
+    def serve(self) -> None:
+        sys.meta_path.insert(0, self.importer)
+        sys.stdin = io.StringIO()
+        sys.breakpointhook = _no_debugger
+        while True:
+            sys.stdout = sys.stderr = self.printed
+            match self.receive():
+                case "load", module:
+                    self.load(module)
+                case "call", module, function, calls, one_by_one:
+                    self.call(module, function, calls, 0 if one_by_one else PROGRESS_SECONDS)
+
+    def load(self, module: str) -> None:
+        try:
+            __import__(module)
+        except MemoryError:
+            self.send("memory", None)
+        else:
+            self.send("loaded", self.importer.skipped[:20])
+
+    def call(self, module: str, name: str, calls: Sequence[bytes], interval: float) -> None:
+        loaded = __import__(module)
+        function = vars(loaded).get(name)
+        if not callable(function):
+            why = self.importer.syntax_trouble(loaded.__name__)
+            outcome = (None, "", why or explain.absent_function(loaded, name))
+            self.send("outcomes", [outcome] * len(calls))
+            return
+        outcomes, printed = [], self.printed
+        sent = time.monotonic()
+        for packed in calls:
+            printed.text = ""
+            value, trouble = self.attempt(function, name, wire.unpack(packed))
+            if trouble and trouble["kind"] == "memory":
+                self.send("memory", trouble.get("place"))
+                return
+            outcomes.append((value, printed.text and wire.encodable(printed.text), trouble))
+            if (now := time.monotonic()) - sent >= interval:
+                self.send("outcomes", outcomes)
+                outcomes, sent = [], now
+        if outcomes:
+            self.send("outcomes", outcomes)
+
+    def attempt(
+        self, function: Any, name: str, arguments: Sequence[object]
+    ) -> tuple[Any, explain.Trouble | None]:
+        try:
+            return wire.to_wire(function(*arguments)), None
+        except BaseException as error:
+            pieces = self.importer.pieces
+            trouble = explain.raised(error, pieces, self.importer.packages)
+            if isinstance(error, TypeError) and "place" not in trouble:  # its body never ran
+                with contextlib.suppress(AttributeError, KeyError):
+                    trouble = explain.wrong_parameters(function, name, len(arguments), pieces)
+            return None, trouble
+
+
+def _no_debugger(*arguments: object, **options: object) -> None:
+    if sys._getframe(1).f_code.co_name == "<module>":
+        raise RuntimeError("breakpoint() does nothing while your code is marked")
+
+
+def serve(requests: int, replies: int, packages: Sequence[str]) -> NoReturn:
+    try:
+        # A crash, or the grader's signal, writes the student's line to the channel, even from C.
+        faulthandler.enable(replies, all_threads=False)
+        if sys.platform != "win32":
+            faulthandler.register(signal.SIGUSR1, replies, all_threads=False)
+        for generator in ("random", "numpy.random"):
+            if generator in sys.modules:
+                sys.modules[generator].seed(0)
+        _Worker(requests, replies, packages).serve()
+    finally:
+        os._exit(1)

@@ -1,0 +1,92 @@
+"""Limits: each is paid once, by the function at fault, and only for time that it used."""
+
+import os
+
+import pytest
+
+from grader.runner.launcher import Launcher
+from grader.runner.limits import Limits
+from grader.runner.program import Code, Program
+from grader.runner.wire import pack
+from tests.support import linux_only
+
+SOURCE = b"""
+import random, time
+
+def burn(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+    return "done"
+
+def burn_too(seconds):
+    return burn(seconds)
+
+def mutate(values):
+    values.append(1)
+    return values
+
+def chance():
+    return [random.random(), list({"a", "b", "c", "d", "e"})]
+"""
+
+
+@pytest.fixture
+def program():
+    limits = Limits(seconds_per_call=0.5, seconds_per_function=1, seconds_per_submission=1.6)
+    with Launcher([], [], limits) as launcher, Program(launcher, Code([("m", SOURCE)], {})) as made:
+        yield made
+
+
+def call(program, function, *calls):
+    outcomes = program.call("m", function, [pack(arguments) for arguments in calls])
+    return [each.trouble.message if each.trouble else each.value for each in outcomes]
+
+
+def test_a_stuck_function_is_not_run_again_and_costs_no_other(program):
+    assert "did not finish" in call(program, "burn", [5], [0])[1]
+    assert "did not finish" in call(program, "burn", [0])[0]
+    assert call(program, "burn_too", [0]) == ["done"]
+
+
+def test_many_slow_calls_meet_the_function_limit_and_then_the_submission_limit(program):
+    first = call(program, "burn", *[[0.1]] * 20)
+    assert (first[3], "too slow" in first[-1]) == ("done", True)
+    assert "in all" in call(program, "burn_too", *[[0.1]] * 20)[-1]
+
+
+@linux_only
+def test_time_spent_waiting_for_a_core_is_not_charged(program):
+    import subprocess
+    import sys
+
+    program.load("m")
+    core = {min(os.sched_getaffinity(0))}
+    os.sched_setaffinity(program._process.pid, core)
+    rivals = [
+        subprocess.Popen([sys.executable, "-c", "import time\nwhile time.process_time() < 1: pass"])
+        for _ in range(3)
+    ]
+    for rival in rivals:
+        os.sched_setaffinity(rival.pid, core)
+    try:
+        assert call(program, "burn", [0.3]) == ["done"]
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+
+
+def test_each_call_has_fresh_arguments(program):
+    shared = [0]
+    assert call(program, "mutate", [shared], [shared]) == [[0, 1], [0, 1]]
+
+
+def test_chance_is_the_same_in_every_worker(program):
+    first = call(program, "chance", [])
+    program.close()
+    with (
+        Launcher([], [], Limits()) as launcher,
+        Program(launcher, Code([("m", SOURCE)], {})) as other,
+    ):
+        assert call(other, "chance", []) == first
