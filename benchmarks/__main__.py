@@ -24,12 +24,10 @@ from benchmarks.timing import (
     seconds_and_megabytes,
 )
 from grader.bundles.engine import zipped
-from grader.commands.check import with_marker
+from grader.commands.check import marker_for
 from grader.commands.watch import Watcher
 from grader.core.files import BUNDLED, write_new
-from grader.course.asked import Paper
-from grader.course.workspace import find_desk
-from grader.marking.marker import Marker
+from grader.course.workspace import find_workspace
 from grader.runner.launcher import Launcher
 
 ONLY = ("--only", ",".join(CORE))
@@ -106,19 +104,16 @@ def _save(work: Path, number: int) -> str:
 
 
 def _watch_inside(work: Path) -> float:
-    desk = find_desk(work, None, [])
+    workspace = find_workspace(work, None, [])
 
-    def measure(marker: Marker, paper: Paper) -> float:
-        watcher = Watcher(desk, marker, paper)
+    with (
+        Launcher(workspace.outline.packages, [], workspace.outline.limits) as launcher,
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        watcher = Watcher(workspace, *marker_for(workspace, launcher, False))
         return statistics.median(
             (_save(work, n) and seconds(watcher.mark_changes)) or 0 for n in range(SAVES)
         )
-
-    with (
-        Launcher(desk.outline.packages, [], desk.outline.limits) as launcher,
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
-        return with_marker(desk, launcher, False, measure)
 
 
 def _watch_outside(work: Path) -> float:

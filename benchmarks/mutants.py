@@ -11,6 +11,7 @@ import importlib
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -22,13 +23,12 @@ from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.course.solutions import Solutions
 from grader.diagnosis.describe import call_text
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.marking.student import behaviour
 from grader.marking.work import Work
 from grader.runner import wire
 from grader.runner.launcher import Launcher
-from grader.runner.program import Program
 from grader.submission.model import Cell, Source, Submission
 
 SAMPLE_SIZE = 2000
@@ -264,7 +264,7 @@ class Trial:
         return "equivalent"
 
     def _counterexample(self, submission: Submission) -> str:
-        with Program(self.marker.launcher, Work(submission).code) as program:
+        with closing(self.marker.runner.open(Work(submission).code)) as program:
             for function, answers in self.sample.items():
                 outcomes = program.call(self.exercise.id, function, list(answers))
                 for (call, answer), outcome in zip(answers.items(), outcomes, strict=True):
@@ -288,17 +288,14 @@ def main(root: Path | None, verbose: bool, only: tuple[str, ...]) -> None:
     course = load_course(root)
     exercises = [each for each in course.select(only) if each.code]
 
-    def try_all(rubric: HiddenRubric) -> Counter[str]:
-        marker, total = Marker(course, rubric, launcher), Counter[str]()
+    rubric, total = HiddenRubric(course, exercises), Counter[str]()
+    with Launcher(course.packages, [], course.limits) as launcher:
+        marker = Marker(course, rubric, launcher.runner())
         for exercise in exercises:
             trial = Trial(marker, rubric.solutions, exercise, verbose)
             verdicts = Counter(map(trial.verdict, mutants_of(rubric.solutions, exercise)))
             _report(exercise.id, verdicts)
             total += verdicts
-        return total
-
-    with Launcher(course.packages, [], course.limits) as launcher:
-        total = with_rubric(course, exercises, try_all)
     _report("all", total)
     sys.exit(total["WRONG"] > 0)
 

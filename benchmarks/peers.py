@@ -18,7 +18,7 @@ from grader.core.files import BUNDLED
 from grader.course.cases import Cases
 from grader.course.loader import load_course
 from grader.course.parts import Function
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.marking.student import Student
 
 _COMPARE = """
@@ -78,21 +78,20 @@ def set_up(folder: Path) -> dict[str, list[str]]:
     course = load_course(BUNDLED)
     exercises = course.select(list(CORE))
 
-    def collect(rubric: HiddenRubric) -> dict[str, Any]:
-        checks = {}
-        for exercise in exercises:
-            bench = rubric._bench(exercise)
-            for check in bench.checks:
-                bench.run_on_reference(check, collector := _Collector(), bench.hidden)
-                checks[f"{exercise.id}_{check.id}"] = (
-                    exercise.id,
-                    CORE[exercise.id],
-                    collector._cases,
-                )
-        return checks
+    rubric = HiddenRubric(course, exercises)
+    checks = {}
+    for exercise in exercises:
+        bench = rubric._bench(exercise)
+        for check in bench.checks:
+            bench.run_on_reference(check, collector := _Collector(), bench.hidden)
+            checks[f"{exercise.id}_{check.id}"] = (
+                exercise.id,
+                CORE[exercise.id],
+                collector._cases,
+            )
 
     folder.mkdir()
-    (folder / "cases.json").write_text(json.dumps(with_rubric(course, exercises, collect)))
+    (folder / "cases.json").write_text(json.dumps(checks))
     (folder / "test_checks.py").write_text(_COMPARE + _PYTEST)
     (folder / "run_tests.py").write_text(_COMPARE + _GRADESCOPE)
     pytest = ["-m", "pytest", "-q", "--disable-plugin-autoload", "-pno:cacheprovider"]

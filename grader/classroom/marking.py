@@ -13,7 +13,7 @@ from grader.core.result import Evidence, ExerciseResult, Item, Result
 from grader.course.asked import Paper
 from grader.course.assignment import Assignment
 from grader.course.questions import lesson_paper
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.reports import formats
 from grader.runner.launcher import Launcher
@@ -32,26 +32,25 @@ def mark_class(
     advance: Callable[[int, int], None],
 ) -> ClassReport:
     course, exercises = assignment.course, assignment.exercises
-    report = ClassReport(course.title, [each.id for each in exercises], launcher.isolation)
+    report = ClassReport(course.title, [each.id for each in exercises], launcher.runner().isolation)
     overrides = Overrides(overrides_file, [entry.student.id for entry in entries], assignment)
 
-    def mark_all(rubric: HiddenRubric) -> None:
-        clerk = _Clerk(
-            assignment,
-            Marker(course, rubric, launcher, reveal=reveal),
-            lesson_paper(rubric.solutions, exercises),
-            overrides,
-            out,
-        )
-        claim(out, "marks")
-        if launcher.isolation.startswith("uid"):  # only its mode keeps a worker out of it
-            out.chmod(0o700)
-        rubric.prepare(exercises)
-        for row, findings in in_parallel(clerk.process, entries, jobs, launcher.before_forking()):
-            report.add(row, findings)
-            advance(len(report.rows), len(entries))
+    rubric = HiddenRubric(course, exercises)
+    clerk = _Clerk(
+        assignment,
+        Marker(course, rubric, launcher.runner(), reveal=reveal),
+        lesson_paper(rubric.solutions, exercises),
+        overrides,
+        out,
+    )
+    claim(out, "marks")
+    if launcher.runner().isolation.startswith("uid"):  # only its mode keeps a worker out of it
+        out.chmod(0o700)
+    rubric.prepare(exercises)
+    for row, findings in in_parallel(clerk.process, entries, jobs, launcher.after_fork):
+        report.add(row, findings)
+        advance(len(report.rows), len(entries))
 
-    with_rubric(course, exercises, mark_all)
     return report
 
 

@@ -1,7 +1,6 @@
 """Arguments and exit codes. Each command imports its workflow only when it runs."""
 
 import io
-import os
 import sys
 from typing import NoReturn
 
@@ -39,12 +38,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    code = _run()
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    finally:
-        os._exit(code)  # every file is written and every child has ended: skip a slow teardown
+    sys.exit(_run())
 
 
 def _run() -> int:

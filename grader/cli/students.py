@@ -66,15 +66,15 @@ def check(
     **files: Path | None,
 ) -> int:
     """Mark one submission: a folder, zip or file."""
-    from grader.commands.check import check, issued_desk
-    from grader.course.workspace import find_desk
+    from grader.commands.check import check, issued_workspace
+    from grader.course.workspace import find_workspace
 
-    desk = (
-        issued_desk(path or Path(), problem_set, student, only)
+    workspace = (
+        issued_workspace(path or Path(), problem_set, student, only)
         if problem_set
-        else find_desk(path, course, only)
+        else find_workspace(path, course, only)
     )
-    result = check(desk, reveal=reveal)
+    result = check(workspace, reveal=reveal)
 
     from grader.reports import ci, formats, terminal
 
@@ -85,11 +85,11 @@ def check(
         with common.inert_in_ci():
             terminal.show(
                 terminal.report(
-                    result, desk.elsewhere, everything=everything or reveal, reveal=reveal
+                    result, workspace.elsewhere, everything=everything or reveal, reveal=reveal
                 )
             )
         if github:
-            click.echo(ci.annotations(result, desk.path), nl=False)
+            click.echo(ci.annotations(result, workspace.path), nl=False)
     if github and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with Path(summary).open("a", encoding="utf-8") as stream:
             stream.write(ci.markdown(result))
@@ -104,9 +104,9 @@ def check(
 def watch(path: Path | None, course: Path | None, only: list[str], reveal: bool) -> None:
     """Mark again each time that you save. Press h for a hint, and q to quit."""
     from grader.commands.watch import watch
-    from grader.course.workspace import find_desk
+    from grader.course.workspace import find_workspace
 
-    watch(find_desk(path, course, only), reveal=reveal)
+    watch(find_workspace(path, course, only), reveal=reveal)
 
 
 @click.command(epilog=examples("hint", "hint entropy"))
@@ -116,9 +116,9 @@ def watch(path: Path | None, course: Path | None, only: list[str], reveal: bool)
 def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
     """Show one more hint, by default for the exercise that you are on."""
     from grader.commands.hint import next_hint
-    from grader.course.workspace import find_desk
+    from grader.course.workspace import find_workspace
 
-    for line in next_hint(find_desk(path, course, [], anywhere=True), exercise):
+    for line in next_hint(find_workspace(path, course, [], anywhere=True), exercise):
         say(click.wrap_text(line, subsequent_indent="   "))
 
 
@@ -129,9 +129,9 @@ def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
 def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> None:
     """List the exercises, with your progress."""
     from grader.commands.check import check
-    from grader.course.workspace import find_desk
+    from grader.course.workspace import find_workspace
 
-    result = check(find_desk(path, course, only, anywhere=True))
+    result = check(find_workspace(path, course, only, anywhere=True))
 
     from grader.reports import terminal
 
@@ -145,9 +145,9 @@ def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> N
 def reset(exercise: str, path: Path | None, course: Path | None) -> None:
     """Restore one exercise's stub, and keep a copy of your work."""
     from grader.commands.start import reset
-    from grader.course.workspace import find_desk
+    from grader.course.workspace import find_workspace
 
-    stub, copy = reset(find_desk(path, course, []), exercise)
+    stub, copy = reset(find_workspace(path, course, []), exercise)
     say(f"{stub} is a fresh stub." + (f" Your work is kept in {copy}." if copy else ""))
 
 
@@ -160,10 +160,10 @@ def lesson(out: Path, course: Path | None, only: list[str], reveal: bool) -> Non
     """Write the course as one page, to read offline."""
     from grader.commands.lesson import lesson_page
     from grader.core.files import write
-    from grader.course.workspace import find_desk
+    from grader.course.workspace import find_workspace
 
-    desk = find_desk(None, course, only, anywhere=True)
-    write(out, lesson_page(desk.outline, desk.exercises, reveal=reveal))
+    workspace = find_workspace(None, course, only, anywhere=True)
+    write(out, lesson_page(workspace.outline, workspace.exercises, reveal=reveal))
     say(f"Wrote {out}. Open it in your browser:\n{out.resolve().as_uri()}")
 
 

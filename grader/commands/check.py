@@ -1,30 +1,27 @@
 """Marks one student's work."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from grader.core.errors import GraderError
 from grader.core.files import ANSWERS_FILE
 from grader.core.result import Result
+from grader.course.asked import Paper
+from grader.course.assignment import find_assignment
 from grader.course.model import Course
-from grader.course.workspace import Desk, owner_of
+from grader.course.workspace import Workspace, owner_of
+from grader.marking.marker import Marker
+from grader.marking.rubric import PracticeRubric
 from grader.runner.launcher import Launcher
 from grader.submission.model import Submission
 from grader.submission.reading import Origin, read_submission
 
-if TYPE_CHECKING:
-    from grader.course.asked import Paper
-    from grader.marking.marker import Marker
 
-T = TypeVar("T")
-
-
-def issued_desk(path: Path, problem_set: Path, student: str | None, only: Sequence[str]) -> Desk:
+def issued_workspace(
+    path: Path, problem_set: Path, student: str | None, only: Sequence[str]
+) -> Workspace:
     """For an instructor: one student's work, against the variant that they were given."""
-    from grader.course.assignment import find_assignment
-
     assignment = find_assignment(None, problem_set, only)
     assert assignment.manifest
     student = student or owner_of(path)
@@ -33,61 +30,51 @@ def issued_desk(path: Path, problem_set: Path, student: str | None, only: Sequen
             f"{problem_set} has no student '{student}'. Say whose work this is with --student."
         )
     paper, set_id = assignment.manifest.paper(student), assignment.manifest.set_id
-    return Desk(path, assignment.course, assignment.exercises, student, False, paper, set_id)
+    return Workspace(path, assignment.course, assignment.exercises, student, False, paper, set_id)
 
 
-def check(desk: Desk, *, reveal: bool = False) -> Result:
-    with Launcher(desk.outline.packages, [], desk.outline.limits) as launcher:
-        submission = read_work(desk)
+def check(workspace: Workspace, *, reveal: bool = False) -> Result:
+    with Launcher(workspace.outline.packages, [], workspace.outline.limits) as launcher:
+        submission = read_work(workspace)
         sources = [cell.source for source in submission.modules.values() for cell in source.cells]
         launcher.expect(sources)  # on another core, while pytest is imported
-        return with_marker(
-            desk, launcher, reveal, lambda marker, paper: _mark(desk, submission, marker, paper)
-        )
-
-
-def _mark(desk: Desk, submission: Submission, marker: "Marker", paper: "Paper") -> Result:
-    result, _ = marker.mark(desk.student, submission, desk.exercises, paper)
+        marker, paper = marker_for(workspace, launcher, reveal)
+        result, _ = marker.mark(workspace.student, submission, workspace.exercises, paper)
     if result.next_exercise:
-        desk.move_to(result.next_exercise.id)
-    if desk.in_place and not submission.answers.path:
+        workspace.move_to(result.next_exercise.id)
+    if workspace.in_place and not submission.answers.path:
         from grader.commands.start import add_answers_file
 
         with contextlib.suppress(GraderError):
-            add_answers_file(desk.path)
+            add_answers_file(workspace.path)
     return result
 
 
-def read_work(desk: Desk) -> Submission:
-    if desk.is_bare:
+def read_work(workspace: Workspace) -> Submission:
+    if workspace.is_bare:
         return Submission()
-    origin = Origin.of(desk.path)
-    if desk.in_place:  # a course's folder may also hold workspaces, handouts and submissions
-        origin = Origin.of(desk.path / "exercises", *desk.path.glob(ANSWERS_FILE))
-    submission = read_submission(origin, desk.outline.functions)
-    if isinstance(desk.outline, Course):
-        submission.answers.require_set(desk.set_id)
+    origin = Origin.of(workspace.path)
+    if workspace.in_place:  # a course's folder may also hold workspaces, handouts and submissions
+        origin = Origin.of(workspace.path / "exercises", *workspace.path.glob(ANSWERS_FILE))
+    submission = read_submission(origin, workspace.outline.functions)
+    if isinstance(workspace.outline, Course):
+        submission.answers.require_set(workspace.set_id)
     return submission
 
 
-def with_marker(
-    desk: Desk, launcher: Launcher, reveal: bool, body: Callable[["Marker", "Paper"], T]
-) -> T:
-    from grader.marking.marker import Marker
-
-    outline = desk.outline
+def marker_for(workspace: Workspace, launcher: Launcher, reveal: bool) -> tuple[Marker, Paper]:
+    outline = workspace.outline
     if not isinstance(outline, Course):
-        from grader.marking.rubric import PracticeRubric
+        return Marker(
+            outline, PracticeRubric(outline.read_practice()), launcher.runner()
+        ), outline.paper
 
-        return body(
-            Marker(outline, PracticeRubric(outline.read_practice()), launcher), outline.paper
-        )
-
+    # Only here, since a handout needs no pytest.
     from grader.course.questions import lesson_paper
-    from grader.marking.hidden import HiddenRubric, with_rubric
+    from grader.marking.hidden import HiddenRubric
 
-    def marked(rubric: HiddenRubric) -> T:
-        paper = lesson_paper(rubric.solutions, desk.exercises) if desk.paper is None else desk.paper
-        return body(Marker(outline, rubric, launcher, reveal=reveal), paper)
-
-    return with_rubric(outline, desk.exercises, marked)
+    rubric = HiddenRubric(outline, workspace.exercises)
+    paper = workspace.paper
+    if paper is None:
+        paper = lesson_paper(rubric.solutions, workspace.exercises)
+    return Marker(outline, rubric, launcher.runner(), reveal=reveal), paper

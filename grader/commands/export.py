@@ -12,7 +12,7 @@ from grader.core.files import claim, write, write_new
 from grader.course.assignment import Assignment
 from grader.course.manifest import COURSE_COPY, MANIFEST
 from grader.course.questions import lesson_paper
-from grader.marking.hidden import with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.reports.rendering import render
 
 Files = dict[str, str | bytes]
@@ -52,13 +52,9 @@ def pipelines(assignment: Assignment, platform: str, out: Path) -> None:
     values = {"platform": platform, "options": f"{source} --only {_only(assignment)}"}
     student: Files = {_PIPELINES[platform]: render(f"pipelines/{platform}-student.yml.j2")}
     if not assignment.manifest:  # a set's students have their handouts already
-        student |= with_rubric(
-            assignment.course,
-            assignment.exercises,
-            lambda rubric: Handouts(rubric, assignment.exercises).files(
-                lesson_paper(rubric.solutions, assignment.exercises)
-            ),
-        )
+        rubric = HiddenRubric(assignment.course, assignment.exercises)
+        paper = lesson_paper(rubric.solutions, assignment.exercises)
+        student |= Handouts(rubric, assignment.exercises).files(paper)
     staff = _private_files(assignment) | {
         _PIPELINES[platform]: render(f"pipelines/{platform}-staff.yml.j2", **values),
         "clone.sh": render("pipelines/clone.sh.j2"),

@@ -21,7 +21,7 @@ from grader.course.parts import Curve
 from grader.course.questions import Examiner, Given
 from grader.course.tables import names_a_csv, read_table
 from grader.course.variants import Variants
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.reports.rendering import render
 from grader.runner.parallel import in_parallel
 
@@ -49,44 +49,41 @@ def generate(
     new = _newcomers(roster, manifest, out)
     steps = len(new) + len(roster)
 
-    def build(rubric: HiddenRubric) -> None:
-        exercises = assignment.exercises
-        handouts = Handouts(rubric, exercises)
-        variants = {
-            each.id: variants_of(rubric, each, manifest.tables.get(each.id, {}))
-            for each in exercises
-            if each.questions
-        }
-
-        def draw(student: Student) -> Paper:
-            return {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
-
-        def hand_out(student: Student) -> None:
-            paper = manifest.paper(student.id)
-            write_new(
-                out / "handouts" / student.id, handouts.files(paper, student.id, manifest.set_id)
-            )
-            key = render(
-                "pages/sheet.html",
-                title=assignment.course.title,
-                exercises=exercises,
-                paper=paper,
-                student=student.id,
-                set_id=manifest.set_id,
-                reveal=True,
-            )
-            write(out / "private" / "keys" / f"{student.id}.html", key)
-
-        for done, paper in enumerate(in_parallel(draw, new, jobs)):
-            manifest.issue(new[done], paper)
-            advance(done + 1, steps)
-        _record(out, manifest, assignment)
-        for done, _ in enumerate(in_parallel(hand_out, roster, jobs), len(new) + 1):
-            advance(done, steps)
-
     if not extending:
         require_free(out, "problem-set")
-    with_rubric(assignment.course, assignment.exercises, build)
+    rubric = HiddenRubric(assignment.course, assignment.exercises)
+    exercises = assignment.exercises
+    handouts = Handouts(rubric, exercises)
+    variants = {
+        each.id: variants_of(rubric, each, manifest.tables.get(each.id, {}))
+        for each in exercises
+        if each.questions
+    }
+
+    def draw(student: Student) -> Paper:
+        return {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
+
+    def hand_out(student: Student) -> None:
+        paper = manifest.paper(student.id)
+        write_new(out / "handouts" / student.id, handouts.files(paper, student.id, manifest.set_id))
+        key = render(
+            "pages/sheet.html",
+            title=assignment.course.title,
+            exercises=exercises,
+            paper=paper,
+            student=student.id,
+            set_id=manifest.set_id,
+            reveal=True,
+        )
+        write(out / "private" / "keys" / f"{student.id}.html", key)
+
+    for done, paper in enumerate(in_parallel(draw, new, jobs)):
+        manifest.issue(new[done], paper)
+        advance(done + 1, steps)
+    _record(out, manifest, assignment)
+    for done, _ in enumerate(in_parallel(hand_out, roster, jobs), len(new) + 1):
+        advance(done, steps)
+
     return len(new), manifest
 
 

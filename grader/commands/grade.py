@@ -16,7 +16,8 @@ from grader.core.errors import GraderError
 from grader.core.files import keep_copy, require_free, write, write_new
 from grader.core.result import Result
 from grader.course.assignment import find_assignment
-from grader.runner.launcher import UNCONFINED, Launcher
+from grader.runner.launcher import Launcher
+from grader.runner.protocol import UNCONFINED
 
 if TYPE_CHECKING:
     from grader.classroom.report import ClassReport
@@ -60,7 +61,7 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> "ClassReport
 
         from grader.classroom.marking import mark_class
 
-        if launcher.isolation == UNCONFINED and not request.unconfined:
+        if launcher.runner().isolation == UNCONFINED and not request.unconfined:
             from grader.classroom.container import refusal
 
             raise GraderError(

@@ -14,10 +14,11 @@ from grader.course.manifest import COURSE_COPY, MANIFEST
 from grader.course.questions import lesson_paper
 from grader.course.stored import read_stored
 from grader.marking.answers import mark_answers
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.reports import gradescope
-from grader.runner.launcher import UNCONFINED, Launcher
+from grader.runner.launcher import Launcher
+from grader.runner.protocol import UNCONFINED
 from grader.submission.reading import read_submission
 
 
@@ -40,7 +41,7 @@ def run(root: Path, only: Sequence[str]) -> None:
     metadata = read_stored(root / "submission_metadata.json", _Metadata, "Gradescope writes it.")
     users = metadata.users or []
     with Launcher(course.packages, [source, results.parent], course.limits) as launcher:
-        if launcher.isolation == UNCONFINED:
+        if launcher.runner().isolation == UNCONFINED:
             raise GraderError(f"Student code cannot be confined here: {launcher.why_unconfined}.")
         try:
             submission = read_submission(root / "submission", course.functions)
@@ -49,27 +50,25 @@ def run(root: Path, only: Sequence[str]) -> None:
             return
         submission.answers.require_set(assignment.set_id)
 
-        def mark(rubric: HiddenRubric) -> bytes:
-            student, paper = _whose(assignment, users) or (
-                "",
-                lesson_paper(rubric.solutions, exercises),
+        rubric = HiddenRubric(course, exercises)
+        student, paper = _whose(assignment, users) or (
+            "",
+            lesson_paper(rubric.solutions, exercises),
+        )
+        marker = Marker(course, rubric, launcher.runner())
+        result, _ = marker.mark(student, submission, exercises, paper)
+        if assignment.manifest and not users:
+            result.notes.append(
+                "This test run has no student, so the questions use the lesson's numbers."
             )
-            marker = Marker(course, rubric, launcher)
-            result, _ = marker.mark(student, submission, exercises, paper)
-            if assignment.manifest and not users:
-                result.notes.append(
-                    "This test run has no student, so the questions use the lesson's numbers."
-                )
-            # Judged with no key, so that what is shown before the due date tells nothing of it.
-            keyless = without_keys(paper)
-            readable = {
-                each.id: [item for item, _ in mark_answers(each.id, keyless, submission.answers)]
-                for each in exercises
-                if each.questions
-            }
-            return gradescope.results(result, readable)
-
-        write(results, with_rubric(course, exercises, mark))
+        # Judged with no key, so that what is shown before the due date tells nothing of it.
+        keyless = without_keys(paper)
+        readable = {
+            each.id: [item for item, _ in mark_answers(each.id, keyless, submission.answers)]
+            for each in exercises
+            if each.questions
+        }
+        write(results, gradescope.results(result, readable))
 
 
 def _whose(assignment: Assignment, users: Sequence[_User]) -> tuple[str, Paper] | None:

@@ -14,7 +14,7 @@ from grader.course.questions import lesson_paper
 from grader.course.solutions import Solutions
 from grader.course.stored import read_stored
 from grader.course.stubs import clean_stub
-from grader.course.workspace import WORKSPACE_FILE, Desk, Workspace
+from grader.course.workspace import WORKSPACE_FILE, Workspace, WorkspaceFile
 from grader.reports.rendering import render
 
 SHEET_FILE = "sheet.html"
@@ -26,14 +26,14 @@ def start(folder: Path, root: Path | None, only: Sequence[str]) -> list[str]:
     recorded = "" if course.root == BUNDLED else str(course.root)
     marker = folder / WORKSPACE_FILE
     if only and marker.exists():  # a second `start` adds exercises, and drops none
-        before = read_stored(marker, Workspace, "Delete it, and run this again.").only
+        before = read_stored(marker, WorkspaceFile, "Delete it, and run this again.").only
         only = [*before, *only] if before else []
     exercises = course.select(only)
     paper = without_keys(lesson_paper(Solutions(course), exercises))
     files = {each.file: clean_stub(course, each) for each in exercises if each.code}
     files |= question_files(course.title, exercises, paper)
     kept = write_new(folder, files)
-    workspace = Workspace(
+    workspace = WorkspaceFile(
         course=recorded,
         made_at=str(folder.resolve()),
         only=[each.id for each in exercises] if only else [],
@@ -66,18 +66,18 @@ def add_answers_file(root: Path) -> None:
     write_new(root, {ANSWERS_FILE: files[ANSWERS_FILE]})
 
 
-def reset(desk: Desk, name: str) -> tuple[Path, Path | None]:
+def reset(workspace: Workspace, name: str) -> tuple[Path, Path | None]:
     """Returns the stub's path, and where the work that was there has gone."""
-    exercise = desk.outline.exercise(name)
+    exercise = workspace.outline.exercise(name)
     if not exercise.code:
         raise GraderError(
             f"{exercise.id} has no code to restore. Its answers are in {ANSWERS_FILE}."
         )
-    outline = desk.outline
+    outline = workspace.outline
     stub = (
         clean_stub(outline, exercise) if isinstance(outline, Course) else outline.stubs[exercise.id]
     )
-    path = desk.file_of(exercise)
+    path = workspace.file_of(exercise)
     # Not named .py, or it would be marked in place of the fresh stub.
     copy = keep_copy(path, stub.encode(), f"{path.name}.{{}}.bak")
     write(path, stub)

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import watchfiles
 
-from grader.commands.check import read_work, with_marker
+from grader.commands.check import marker_for, read_work
 from grader.commands.hint import next_hint
 from grader.core.errors import GraderError
 from grader.core.result import Result
 from grader.course.asked import Paper
 from grader.course.model import Exercise
-from grader.course.workspace import WORK_SUFFIXES, Desk
+from grader.course.workspace import WORK_SUFFIXES, Workspace
 from grader.marking.marker import Marker
 from grader.reports import terminal
 from grader.runner.launcher import Launcher
@@ -25,16 +25,16 @@ _KEY_POLL_MS = 40
 
 
 class Watcher:
-    def __init__(self, desk: Desk, marker: Marker, paper: Paper) -> None:
-        self.desk, self.marker, self.paper = desk, marker, paper
+    def __init__(self, workspace: Workspace, marker: Marker, paper: Paper) -> None:
+        self.workspace, self.marker, self.paper = workspace, marker, paper
         self.submission = Submission()
         self.result: Result | None = None
         self.current = ""
         self.news = ""
 
     def run(self, read_key: Callable[[], str]) -> None:
-        files = [self.desk.file_of(each) for each in self.desk.exercises]
-        folders = {self.desk.path, *(file.parent for file in files if file.parent.is_dir())}
+        files = [self.workspace.file_of(each) for each in self.workspace.exercises]
+        folders = {self.workspace.path, *(file.parent for file in files if file.parent.is_dir())}
         saves = watchfiles.watch(
             *folders,
             watch_filter=lambda _, path: _is_work(Path(path)),
@@ -51,7 +51,7 @@ class Watcher:
                 case "q":
                     return
                 case "h" if self.current:
-                    self.draw(next_hint(self.desk, self.current))
+                    self.draw(next_hint(self.workspace, self.current))
                 case "l" if self.result:
                     terminal.show(terminal.watching(terminal.progress(self.result), []), fresh=True)
                 case "n" if self.result:
@@ -67,8 +67,8 @@ class Watcher:
             terminal.show(terminal.watching("", [str(error)]), fresh=True)
 
     def _mark_changes(self) -> None:
-        before, self.submission = self.submission, read_work(self.desk)
-        everything = self.desk.exercises
+        before, self.submission = self.submission, read_work(self.workspace)
+        everything = self.workspace.exercises
         changed = [e for e in everything if _work_on(e, before) != _work_on(e, self.submission)]
         self.mark(changed if self.result and changed else everything)
         self.choose([each.id for each in changed])
@@ -98,7 +98,7 @@ class Watcher:
             self.news = f"{done} is done."
 
     def mark(self, exercises: list[Exercise]) -> None:
-        result, _ = self.marker.mark(self.desk.student, self.submission, exercises, self.paper)
+        result, _ = self.marker.mark(self.workspace.student, self.submission, exercises, self.paper)
         if self.result:
             fresh = {each.id: each for each in result.exercises}
             result.exercises = [fresh.get(each.id, each) for each in self.result.exercises]
@@ -117,7 +117,7 @@ class Watcher:
         assert self.result
         report = terminal.report(
             self.result,
-            self.desk.elsewhere,
+            self.workspace.elsewhere,
             watching=self.current,
             news=self.news,
             brief=bool(hints),
@@ -127,7 +127,7 @@ class Watcher:
     def draw(self, hints: list[str] | None = None) -> None:
         if self.result:
             terminal.show(self.screen(hints or []), fresh=True)
-            self.desk.move_to(self.current)
+            self.workspace.move_to(self.current)
 
 
 def _work_on(exercise: Exercise, submission: Submission) -> object:
@@ -169,15 +169,10 @@ def _keyboard() -> Iterator[Callable[[], str]]:
             termios.tcsetattr(0, termios.TCSADRAIN, saved)
 
 
-def watch(desk: Desk, *, reveal: bool) -> None:
+def watch(workspace: Workspace, *, reveal: bool) -> None:
     with (
-        Launcher(desk.outline.packages, [], desk.outline.limits) as launcher,
+        Launcher(workspace.outline.packages, [], workspace.outline.limits) as launcher,
         _keyboard() as read_key,
         contextlib.suppress(KeyboardInterrupt),
     ):
-        with_marker(
-            desk,
-            launcher,
-            reveal,
-            lambda marker, paper: Watcher(desk, marker, paper).run(read_key),
-        )
+        Watcher(workspace, *marker_for(workspace, launcher, reveal)).run(read_key)

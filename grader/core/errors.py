@@ -11,3 +11,7 @@ class CourseError(GraderError):
 
 class SubmissionError(GraderError):
     """One submission cannot be opened. The rest of the class is still marked."""
+
+
+class SandboxError(ChildProcessError):
+    """The sandbox failed through no act of the student's, so nothing may be marked from it."""

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from grader.core.errors import GraderError
 from grader.core.files import files_under
 from grader.core.result import total
-from grader.runner.limits import Limits
+from grader.runner.protocol import Limits
 
 Id = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
 Points = Annotated[float, Meta(gt=0, le=1e6)]

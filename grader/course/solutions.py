@@ -71,6 +71,8 @@ class Solutions:
             raise self.fault(where, error) from error
 
     def fault(self, where: object, error: BaseException) -> CourseError:
+        if isinstance(error, CourseError):
+            return error
         for frame in traceback.extract_tb(error.__traceback__):
             if Path(frame.filename).is_relative_to(self.folder):
                 where = f"{frame.filename}, line {frame.lineno}"

@@ -25,7 +25,7 @@ _PROGRESS_FILE = Path(STATE_FOLDER, "progress.json")
 WORK_SUFFIXES = (".py", ".ipynb", ".yaml", ".yml")
 
 
-class Workspace(Struct, kw_only=True):
+class WorkspaceFile(Struct, kw_only=True):
     format: int = 1
     course: str = ""  # empty for the bundled course, wherever that is installed
     made_at: str = ""
@@ -37,7 +37,7 @@ class Progress(Struct):
     hints_shown: dict[str, int] = {}
 
 
-class Desk(Struct):
+class Workspace(Struct):
     path: Path  # the work
     outline: "Course | Handout"
     exercises: list[Exercise]
@@ -82,9 +82,9 @@ class Desk(Struct):
         self.keep(Progress(exercise, self.progress().hints_shown))
 
 
-def find_desk(
+def find_workspace(
     path: Path | None, course: Path | None, only: Sequence[str], *, anywhere: bool = False
-) -> Desk:
+) -> Workspace:
     """Without `anywhere`, there must be work to be found."""
     named = path is not None
     path = path or _nearest_home() or Path()
@@ -93,14 +93,14 @@ def find_desk(
         from grader.course.handout import read_handout
 
         handout = read_handout(path)
-        return Desk(path, handout, handout.select(only), handout.student or student, True)
+        return Workspace(path, handout, handout.select(only), handout.student or student, True)
     is_home = (path / WORKSPACE_FILE).is_file() or path.resolve() == enclosing_course(Path())
     if (path / WORKSPACE_FILE).is_file():
-        workspace = read_stored(
-            path / WORKSPACE_FILE, Workspace, "Delete it, and run `grader start` again."
+        marker = read_stored(
+            path / WORKSPACE_FILE, WorkspaceFile, "Delete it, and run `grader start` again."
         )
-        only = only or ([] if course else workspace.only)
-        course = course or _recorded_course(workspace, path, named)
+        only = only or ([] if course else marker.only)
+        course = course or _recorded_course(marker, path, named)
     outline = load_course(course)
     is_bare = not (named or is_home or any(each.suffix in WORK_SUFFIXES for each in path.iterdir()))
     if is_bare and not anywhere:
@@ -108,7 +108,7 @@ def find_desk(
             "There are no exercises in this folder. Change to the folder with your work, "
             "or make one with `grader start work`."
         )
-    return Desk(path, outline, outline.select(only), student, is_home, is_bare=is_bare)
+    return Workspace(path, outline, outline.select(only), student, is_home, is_bare=is_bare)
 
 
 def owner_of(path: Path) -> str:
@@ -123,7 +123,7 @@ def _nearest_home() -> Path | None:
     return None
 
 
-def _recorded_course(workspace: Workspace, path: Path, named: bool) -> Path | None:
+def _recorded_course(workspace: WorkspaceFile, path: Path, named: bool) -> Path | None:
     """A course's code runs unconfined, so a workspace that was handed in cannot choose one."""
     if not workspace.course:
         return None

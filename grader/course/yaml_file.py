@@ -9,7 +9,7 @@ import yaml
 
 from grader.core.errors import CourseError
 from grader.course.model import Schema, suggestion
-from grader.runner.limits import Limits
+from grader.runner.protocol import Limits
 
 T = TypeVar("T")
 

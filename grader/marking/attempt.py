@@ -8,6 +8,7 @@ uses a second, which holds references. Any further feedback comes from a third, 
 import functools
 import itertools
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 
 from msgspec import structs
 
@@ -22,8 +23,7 @@ from grader.marking.preview import Preview
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.student import MismatchError
 from grader.marking.work import Work
-from grader.runner.launcher import Launcher
-from grader.runner.program import Program
+from grader.runner.protocol import Program, Runner
 from grader.submission.model import Submission
 
 Catalogues = dict[str, dict[str, Catalogue]]  # by exercise and function, kept between students
@@ -33,10 +33,10 @@ _MOST_NOTES = 5
 
 class Attempt:
     def __init__(
-        self, submission: Submission, rubric: Rubric, launcher: Launcher, catalogues: Catalogues
+        self, submission: Submission, rubric: Rubric, runner: Runner, catalogues: Catalogues
     ) -> None:
         self._work, self._preview = Work(submission), Preview()
-        self._rubric, self._launcher, self._catalogues = rubric, launcher, catalogues
+        self._rubric, self._runner, self._catalogues = rubric, runner, catalogues
         self._verdicts: dict[str, dict[str, Verdict]] = {}
         self._entangled: set[str] = set()  # behaviour that is known to be partly inherited
         self.sheets: dict[str, ExerciseResult] = {}
@@ -46,7 +46,7 @@ class Attempt:
         self.sheets = {each.id: ExerciseResult(each.id, each.title, 0, 0, []) for each in exercises}
         coded = [each for each in exercises if each.code]
         present = [each for each in coded if self._work.has_started(each)]
-        with Program(self._launcher, self._work.code) as first:
+        with closing(self._runner.open(self._work.code)) as first:
             self._look(present, first)
             for exercise in present:
                 self._verdicts[exercise.id] = self._judge(
@@ -56,7 +56,7 @@ class Attempt:
             self._list_items(exercise)
         for exercise in present:
             self._follow_through(exercise)
-        with Program(self._launcher, self._work.code) as clean:
+        with closing(self._runner.open(self._work.code)) as clean:
             for exercise in present:
                 self._explain(exercise, clean, crashes=first.has_lost_a_worker)
 
@@ -64,8 +64,8 @@ class Attempt:
         """All that is shown of the first worker, taken before it has seen a hidden case."""
         for exercise in exercises:
             program.load(exercise.id)
-            glance = functools.partial(program.call, exercise.id, glance=True)
-            drawn = [picture(figure, glance) for figure in self._rubric.figures(exercise)]
+            call = functools.partial(program.call, exercise.id, short_wait=True)
+            drawn = [picture(figure, call) for figure in self._rubric.figures(exercise)]
             self.sheets[exercise.id].pictures = [each for each in drawn if each]
             self._preview.take(exercise.id, self._rubric.probes(exercise), program)
         self._work.code.fatal = dict(program.fatal)
@@ -120,7 +120,7 @@ class Attempt:
         ]
         if not doubtful:
             return
-        with Program(self._launcher, structs.replace(self._work.code, loans=loans)) as throwaway:
+        with closing(self._runner.open(structs.replace(self._work.code, loans=loans))) as throwaway:
             verdicts = self._judge(exercise, (check for check, _ in wrong), throwaway)
         rescued = [item for check, item in wrong if verdicts[check.id].status == "passed"]
         reason = (
@@ -141,7 +141,7 @@ class Attempt:
             return
         sheet = self.sheets[exercise.id]
         stuck = any(item.status == "timeout" for _, item in failing)
-        caller = functools.partial(clean.call, exercise.id, one_by_one=crashes, glance=stuck)
+        caller = functools.partial(clean.call, exercise.id, one_by_one=crashes, short_wait=stuck)
         feedback = Feedback(exercise, self._rubric, self._preview.caller(exercise.id, caller))
         wrong = [item for _, item in failing if item.status in ("failed", "error")]
         if exercise.id not in self._entangled:  # or an earlier mistake would be named as its own

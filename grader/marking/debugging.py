@@ -12,7 +12,6 @@ from grader.marking.fixtures import CURRENT
 from grader.marking.student import Student, in_process
 from grader.marking.work import Work
 from grader.runner.launcher import Launcher
-from grader.runner.program import Program
 from grader.submission.reading import read_submission
 
 
@@ -25,8 +24,8 @@ class Debugger:
         if path := config.getoption("--student-code"):
             self.work = Work(read_submission(path, course.functions))
             launcher = Launcher(course.packages, [], course.limits)
-            self.program = Program(launcher, self.work.code)
-            config.add_cleanup(launcher.close)
+            self.program = launcher.runner().open(self.work.code)
+            config.add_cleanup(launcher.__exit__)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:

@@ -2,33 +2,31 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from msgspec import structs
 
-from grader.core.errors import CourseError
+from grader.core.errors import CourseError, SandboxError
 from grader.core.practice import Check, Practice, Probe
 from grader.course.cases import Cases, Families, read_frozen
 from grader.course.model import Course, Exercise
 from grader.course.parts import Curve, Diagram, Family
 from grader.course.solutions import Solutions
+from grader.marking.checks import CollectedCheck, collect_checks
 from grader.marking.recording import Recorder, practice_from
 from grader.marking.rubric import Rubric, Verdict, status_of
-from grader.marking.session import Session, with_session
 from grader.marking.student import Caller, MismatchError, Student, in_process
-from grader.runner.control import SandboxError
 from grader.runner.wire import Loan
-
-T = TypeVar("T")
 
 
 class _Bench:
     """What one exercise's checks need, each part loaded when first used."""
 
-    def __init__(self, session: Session, exercise: Exercise) -> None:
-        self.session, self.solutions, self.exercise = session, session.solutions, exercise
+    def __init__(
+        self, solutions: Solutions, exercise: Exercise, collected: dict[str, CollectedCheck]
+    ) -> None:
+        self.solutions, self.exercise, self.collected = solutions, exercise, collected
         self.path = self.solutions.course.private(exercise, "checks.py")
-        self.checks = session.checks.get(exercise.id, [])
+        self.checks = [each.check for each in collected.values()]
         if not self.checks:
             raise CourseError(f"{self.path} has no checks. Add a function named test_something.")
         for name in {each.id for each in self.checks} & {each.id for each in exercise.questions}:
@@ -39,9 +37,7 @@ class _Bench:
         self.proven: set[str] = set()
 
     def run(self, check: Check, student: Student, cases: Families) -> BaseException | None:
-        return self.session.run(
-            self.exercise, check, student=student, reference=self.reference, cases=cases
-        )
+        return self.collected[check.id].run(student=student, reference=self.reference, cases=cases)
 
     def run_on_reference(self, check: Check, student: Student, cases: Families) -> None:
         if failure := self.run(check, student, cases):
@@ -90,14 +86,16 @@ class _Bench:
 
 
 class HiddenRubric(Rubric):
-    def __init__(self, session: Session) -> None:
-        self.solutions = session.solutions
-        self._session = session
+    def __init__(self, course: Course, exercises: Sequence[Exercise]) -> None:
+        self.solutions = Solutions(course)
+        self._collected = collect_checks(self.solutions, exercises)
         self._benches: dict[str, _Bench] = {}
 
     def _bench(self, exercise: Exercise) -> _Bench:
         if exercise.id not in self._benches:
-            self._benches[exercise.id] = _Bench(self._session, exercise)
+            self._benches[exercise.id] = _Bench(
+                self.solutions, exercise, self._collected[exercise.id]
+            )
         return self._benches[exercise.id]
 
     def prepare(self, exercises: Sequence[Exercise]) -> None:
@@ -106,7 +104,7 @@ class HiddenRubric(Rubric):
             self._bench(exercise)
 
     def covers(self, exercise: Exercise) -> bool:
-        return bool(exercise.code) and exercise.id in self._session.checks
+        return exercise.id in self._collected
 
     def checks(self, exercise: Exercise) -> list[Check]:
         return self._bench(exercise).checks
@@ -146,10 +144,3 @@ class HiddenRubric(Rubric):
             if family in families and (found := smallest(families[family], probe_of, fails)):
                 return found
         return None
-
-
-def with_rubric(
-    course: Course, exercises: Sequence[Exercise], body: Callable[[HiddenRubric], T]
-) -> T:
-    """Run `body` while pytest holds the checks of these exercises."""
-    return with_session(Solutions(course), exercises, lambda session: body(HiddenRubric(session)))

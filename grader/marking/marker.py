@@ -3,15 +3,14 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from grader.core.errors import GraderError
+from grader.core.errors import GraderError, SandboxError
 from grader.core.result import Diagnosis, Evidence, ExerciseResult, Item, Result, total
 from grader.course.asked import Paper
 from grader.course.model import Exercise, Outline, suggestion
 from grader.marking.answers import mark_answers
 from grader.marking.attempt import Attempt, Catalogues
 from grader.marking.rubric import Rubric
-from grader.runner.control import SandboxError
-from grader.runner.launcher import Launcher
+from grader.runner.protocol import Runner
 from grader.submission.model import Answers, Submission
 
 _ATTEMPTS = 3
@@ -20,9 +19,9 @@ _MOST_STRAYS = 5
 
 class Marker:
     def __init__(
-        self, outline: Outline, rubric: Rubric, launcher: Launcher, *, reveal: bool = False
+        self, outline: Outline, rubric: Rubric, runner: Runner, *, reveal: bool = False
     ) -> None:
-        self.outline, self.rubric, self.launcher, self.reveal = outline, rubric, launcher, reveal
+        self.outline, self.rubric, self.runner, self.reveal = outline, rubric, runner, reveal
         self._catalogues: Catalogues = {}
 
     def mark(
@@ -45,7 +44,7 @@ class Marker:
         result = Result(
             student=student,
             course=self.outline.title,
-            isolation=self.launcher.isolation,
+            isolation=self.runner.isolation,
             practice=self.rubric.is_practice,
             exercises=sheets,
         )
@@ -55,12 +54,12 @@ class Marker:
     def _mark_code(self, submission: Submission, exercises: Sequence[Exercise]) -> Attempt:
         """If the sandbox fails part way, nothing of that attempt is kept."""
         for _ in range(_ATTEMPTS):
-            attempt = Attempt(submission, self.rubric, self.launcher, self._catalogues)
+            attempt = Attempt(submission, self.rubric, self.runner, self._catalogues)
             try:
                 attempt.mark(exercises)
             except SandboxError as error:
                 cause = str(error)
-                self.launcher.restart()
+                self.runner.restart()
             else:
                 return attempt
         raise GraderError(f"Not marked: {cause}, {_ATTEMPTS} times. Run the command again.")

@@ -8,7 +8,7 @@ from grader.core.practice import Probe
 from grader.marking.rubric import try_probes
 from grader.marking.student import Caller
 from grader.runner import wire
-from grader.runner.program import Program
+from grader.runner.protocol import Program
 from grader.runner.replies import Outcome
 
 
@@ -18,12 +18,12 @@ class Preview:
 
     def take(self, exercise: str, probes: dict[str, list[Probe]], program: Program) -> None:
         """Try one case of each check and, if any is wrong, the rest: feedback will want them."""
-        glance = functools.partial(program.call, exercise, glance=True)
+        call = functools.partial(program.call, exercise, short_wait=True)
         sample = [each[0] for each in probes.values() if each]
-        if all(map(satisfies, try_probes(sample, glance), (probe.expected for probe in sample))):
+        if all(map(satisfies, try_probes(sample, call), (probe.expected for probe in sample))):
             return
         every = [probe for each in probes.values() for probe in each]
-        outcomes = [] if program.has_lost_a_worker else try_probes(every, glance)
+        outcomes = [] if program.has_lost_a_worker else try_probes(every, call)
         if not program.has_lost_a_worker:  # or some outcomes are just another call's fate
             for probe, outcome in zip(every, outcomes, strict=True):
                 self._seen[exercise, probe.function, wire.pack(probe.arguments)] = outcome

@@ -4,7 +4,7 @@ import re
 
 from grader.core.result import Location
 from grader.course.model import Exercise
-from grader.runner.program import Code
+from grader.runner.protocol import Sources
 from grader.runner.wire import Place
 from grader.submission.model import Submission
 from grader.submission.stubs import is_inert
@@ -21,7 +21,7 @@ class Work:
             for cell in source.cells
         ]
         pieces = [(name, cell.source) for name, _, cell in self._cells]
-        self.code = Code(pieces, submission.module_of)
+        self.code = Sources(pieces, submission.module_of)
 
     def has(self, exercise: Exercise) -> bool:
         return exercise.id in self._module_of

@@ -1,6 +1,5 @@
 """One Result as a file."""
 
-import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -23,13 +22,6 @@ def as_html(result: Result) -> str:
 
 
 def _figure(picture: Plot | Drawing) -> Markup:
-    return _drawn(msgspec.json.encode(picture))
-
-
-@functools.lru_cache(256)
-def _drawn(stored: bytes) -> Markup:
-    """Everyone who is right has the same picture, and so has everyone with the same mistake."""
-    picture = msgspec.json.decode(stored, type=Plot | Drawing)
     name = "plot" if isinstance(picture, Plot) else "drawing"
     return Markup(render(f"pages/{name}.html", picture=picture, charts=charts))
 

@@ -1,5 +1,5 @@
-"""Runs student code in another process, and imports nothing else of the kit.
+"""Runs student code somewhere else.
 
-The grader's side is `program`, `launcher`, `process` and `replies`. The far side is `helper`,
-`confinement`, `worker`, `importer` and `explain`. `wire` is what the two sides share.
+`protocol` is all that marking knows. `linux` and `spawned` are its back ends, and `launcher`
+chooses one. On the far side are `helper`, `confinement`, `worker`, `importer` and `explain`.
 """

@@ -2,19 +2,13 @@
 
 import contextlib
 import os
-import queue
 import signal
-import socket
-import subprocess
 import sys
-import threading
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from grader.runner.control import Control, SandboxError
-
 TICK_SECONDS = 0.05
-_CHUNK = 1 << 16
+CHUNK_BYTES = 1 << 16
 
 
 class Process(ABC):
@@ -56,76 +50,3 @@ class Process(ABC):
         if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGUSR1)
-
-
-class ForkedProcess(Process):
-    def __init__(self, pid: int, channel: socket.socket, helper: Control) -> None:
-        super().__init__(pid)
-        self._channel, self._helper = channel, helper
-        self._unsent = memoryview(b"")
-        channel.settimeout(TICK_SECONDS)
-
-    def send(self, data: bytes) -> None:
-        self._unsent = memoryview(data)
-
-    def receive(self) -> bytes | None:
-        try:
-            while self._unsent:  # here, so that a worker that stops reading is on the clock too
-                self._unsent = self._unsent[self._channel.send(self._unsent) :]
-            return self._channel.recv(_CHUNK)
-        except TimeoutError:
-            return None
-        except ConnectionError:
-            return b""
-
-    def exit_code(self) -> int | None:
-        code: int | None = self._helper.ask("status", self.pid)
-        if code in (-signal.SIGKILL, -signal.SIGTERM):  # a confined worker can send no signal
-            raise SandboxError("a worker was killed from outside")
-        return code
-
-    def end(self) -> None:
-        with contextlib.suppress(SandboxError):  # a helper's workers die with it
-            self._helper.tell("end", self.pid)
-        self._channel.close()
-
-
-class SpawnedProcess(Process):
-    """Uses a thread, because Windows cannot wait on a pipe with a time limit."""
-
-    def __init__(self, child: subprocess.Popen[bytes]) -> None:
-        super().__init__(child.pid)
-        self._child = child
-        self._received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=self._read, daemon=True).start()
-
-    def _read(self) -> None:
-        assert self._child.stdout
-        with self._child.stdout as stream:
-            while data := os.read(stream.fileno(), _CHUNK):
-                self._received.put(data)
-        self._received.put(b"")
-
-    def send(self, data: bytes) -> None:
-        assert self._child.stdin
-        with contextlib.suppress(OSError):
-            self._child.stdin.write(data)
-            self._child.stdin.flush()
-
-    def receive(self) -> bytes | None:
-        try:
-            return self._received.get(timeout=TICK_SECONDS)
-        except queue.Empty:
-            return None
-
-    def exit_code(self) -> int | None:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._child.wait(1)
-        return self._child.returncode
-
-    def end(self) -> None:
-        assert self._child.stdin
-        self._child.kill()
-        self._child.wait()
-        with contextlib.suppress(OSError):
-            self._child.stdin.close()

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from grader.core.result import ExerciseResult
 from grader.course.loader import load_course
 from grader.course.model import Exercise
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.runner.launcher import Launcher
 from grader.submission.model import Cell, Source, Submission
@@ -64,10 +64,6 @@ def mark_samples(root: Path) -> dict[Sample, ExerciseResult]:
     """Each sample is handed in beside right answers to the earlier exercises."""
     course = load_course(root)
 
-    def mark_all(rubric: HiddenRubric) -> dict[Sample, ExerciseResult]:
-        marker = Marker(course, rubric, launcher)
-        return {sample: mark(marker, rubric, sample) for sample in SAMPLES}
-
     def mark(marker: Marker, rubric: HiddenRubric, sample: Sample) -> ExerciseResult:
         exercise = course.exercise(sample.exercise)
         sources = {
@@ -83,4 +79,6 @@ def mark_samples(root: Path) -> dict[Sample, ExerciseResult]:
         return result.exercises[0]
 
     with Launcher(course.packages, [], course.limits) as launcher:
-        return with_rubric(course, course.exercises, mark_all)
+        rubric = HiddenRubric(course, course.exercises)
+        marker = Marker(course, rubric, launcher.runner())
+        return {sample: mark(marker, rubric, sample) for sample in SAMPLES}

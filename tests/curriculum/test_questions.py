@@ -6,7 +6,7 @@ from grader.commands.generate import variants_of
 from grader.course.loader import load_course
 from grader.course.questions import lesson_paper
 from grader.course.solutions import Solutions
-from grader.marking.hidden import with_rubric
+from grader.marking.hidden import HiddenRubric
 from tests.curriculum import oracle
 from tests.curriculum.sample_marking import ROOT
 
@@ -56,9 +56,8 @@ def drawn():
         variants = variants_of(rubric, exercise, {})
         return [asked for n in range(STUDENTS) for asked in variants.draw("tests", str(n))]
 
-    return with_rubric(
-        COURSE, COURSE.exercises, lambda rubric: {e.id: draw(rubric, e) for e in COURSE.exercises}
-    )
+    rubric = HiddenRubric(COURSE, COURSE.exercises)
+    return {each.id: draw(rubric, each) for each in COURSE.exercises}
 
 
 @pytest.mark.parametrize("exercise", [each.id for each in COURSE.exercises])

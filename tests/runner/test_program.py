@@ -1,12 +1,12 @@
 """Limits: each is paid once, by the function at fault, and only for time that it used."""
 
 import os
+from contextlib import closing
 
 import pytest
 
 from grader.runner.launcher import Launcher
-from grader.runner.limits import Limits
-from grader.runner.program import Code, Program
+from grader.runner.protocol import Limits, Sources
 from grader.runner.wire import pack
 from tests.support import linux_only
 
@@ -34,7 +34,10 @@ def chance():
 @pytest.fixture
 def program():
     limits = Limits(seconds_per_call=0.5, seconds_per_function=1, seconds_per_submission=1.6)
-    with Launcher([], [], limits) as launcher, Program(launcher, Code([("m", SOURCE)], {})) as made:
+    with (
+        Launcher([], [], limits) as launcher,
+        closing(launcher.runner().open(Sources([("m", SOURCE)], {}))) as made,
+    ):
         yield made
 
 
@@ -87,6 +90,6 @@ def test_chance_is_the_same_in_every_worker(program):
     program.close()
     with (
         Launcher([], [], Limits()) as launcher,
-        Program(launcher, Code([("m", SOURCE)], {})) as other,
+        closing(launcher.runner().open(Sources([("m", SOURCE)], {}))) as other,
     ):
         assert call(other, "chance", []) == first

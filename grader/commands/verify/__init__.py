@@ -8,7 +8,7 @@ from grader.commands.verify.text import TextInspection
 from grader.core.errors import CourseError, GraderError
 from grader.course.loader import load_course
 from grader.course.model import Exercise
-from grader.marking.hidden import HiddenRubric, with_rubric
+from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.runner.launcher import Launcher
 from grader.runner.parallel import in_parallel
@@ -22,22 +22,22 @@ def verify(
     course = load_course(root)
     exercises = course.select(only)
 
-    def examine(rubric: HiddenRubric) -> dict[str, list[str]]:
+    with Launcher(course.packages, [], course.limits) as launcher:
+        try:
+            rubric = HiddenRubric(course, exercises)
+        except CourseError as error:
+            return {"checks": [str(error)]}
+        runner = launcher.runner()
+
         def faults(exercise: Exercise) -> list[str]:
             steps = TextInspection(exercise, rubric, seeds).steps()
             if exercise.code:
-                steps += CodeInspection(exercise, rubric, Marker(course, rubric, launcher)).steps()
+                steps += CodeInspection(exercise, rubric, Marker(course, rubric, runner)).steps()
             found = dict.fromkeys(fault for step in steps for fault in _outcome(step))
             return [fault.replace(f"{course.root}/", "") for fault in found]
 
-        findings = in_parallel(faults, exercises, jobs, launcher.before_forking())
+        findings = in_parallel(faults, exercises, jobs, launcher.after_fork)
         return dict(zip((each.id for each in exercises), findings, strict=True))
-
-    with Launcher(course.packages, [], course.limits) as launcher:
-        try:
-            return with_rubric(course, exercises, examine)
-        except CourseError as error:
-            return {"checks": [str(error)]}
 
 
 def _outcome(step: Step) -> Iterator[str]:

@@ -1,17 +1,16 @@
-"""A student's code as the grader sees it: call a function, get outcomes, whatever it does."""
+"""A Program in a worker process: keeps its clock, and replaces it when it is lost."""
 
 import contextlib
 import signal
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Self
+from collections.abc import Callable, Iterator, Sequence
 
-from msgspec import Struct, field, structs
+from msgspec import structs
 
 from grader.runner import wire
-from grader.runner.launcher import Launcher
 from grader.runner.process import TICK_SECONDS, Process
+from grader.runner.protocol import Limits, Sources
 from grader.runner.replies import (
     At,
     GarbledError,
@@ -23,18 +22,10 @@ from grader.runner.replies import (
     ReplyReader,
     Trouble,
 )
-from grader.runner.wire import Loan, Place
+from grader.runner.wire import Place
 
 MAX_FATAL_STATEMENTS = 20
 _OUT_OF_MEMORY = "It took too much memory. Does something grow without end?"
-
-
-class Code(Struct):
-    pieces: list[tuple[str, bytes]]  # module name and source; a notebook has one for each cell
-    aliases: dict[str, str]  # other names that import a module
-    loans: list[Loan] = []
-    # Top-level statements that killed a worker. Later workers skip them, so each is paid for once.
-    fatal: dict[Place, Trouble] = field(default_factory=dict)
 
 
 class _LostError(Exception):
@@ -44,11 +35,9 @@ class _LostError(Exception):
         self.trouble = trouble
 
 
-class Program:
-    """Starts a worker when one is needed, and replaces it when it is lost."""
-
-    def __init__(self, launcher: Launcher, code: Code) -> None:
-        self._launcher, self._limits = launcher, launcher.limits
+class SupervisedProgram:
+    def __init__(self, launch: Callable[[], Process], limits: Limits, code: Sources) -> None:
+        self._launch, self._limits = launch, limits
         self._code = structs.replace(code, fatal=dict(code.fatal))
         self.has_lost_a_worker = False
         self._process: Process | None = None
@@ -64,7 +53,6 @@ class Program:
 
     @property
     def skipped(self) -> list[Trouble]:
-        """Top-level statements that did not run to their end."""
         return list(dict.fromkeys([*self._code.fatal.values(), *self._skipped]))
 
     def load(self, module: str) -> None:
@@ -95,30 +83,25 @@ class Program:
         calls: Sequence[bytes],
         *,
         one_by_one: bool = False,
-        glance: bool = False,
+        short_wait: bool = False,
     ) -> list[Outcome]:
-        """One outcome for each packed argument list.
-
-        Calls after one that loses the worker share its trouble; `one_by_one` is slower, and makes
-        the first of them the call at fault. A `glance` gives up early, at no cost to the function.
-        """
         module = self._code.aliases.get(module, module)
         name = f"{module}.{function}"
         self.load(module)
         outcomes: list[Outcome] = []
         trouble = self._exhausted.get(module) or self._exhausted.get(name)
         if calls and not trouble:
-            patience = self._limits.seconds_per_call / (8 if glance else 1)
+            patience = self._limits.seconds_per_call / (8 if short_wait else 1)
             request = ("call", module, function, list(calls), one_by_one)
             try:
-                for reply in self._exchange(request, f"{name} {glance}", patience):
+                for reply in self._exchange(request, f"{name} {short_wait}", patience):
                     if isinstance(reply, Outcomes):
                         outcomes += reply.outcomes
                         if len(outcomes) >= len(calls):
                             break
             except _LostError as lost:
                 trouble = lost.trouble
-                if trouble.kind != "died" and not glance:
+                if trouble.kind != "died" and not short_wait:
                     self._exhausted[name] = trouble
         return outcomes[: len(calls)] + [Outcome(trouble=trouble)] * (len(calls) - len(outcomes))
 
@@ -152,7 +135,7 @@ class Program:
         data = wire.frame(request)
         if not self._process:
             code = self._code
-            self._process = self._launcher.launch([source for _, source in code.pieces])
+            self._process = self._launch()
             data = wire.frame(structs.asdict(code) | {"fatal": set(code.fatal)}) + data
         self._process.send(data)
         return self._process
@@ -187,12 +170,6 @@ class Program:
             self._process.end()
         self._process = None
         self._loaded.clear()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 def _cause_of_death(exit_code: int | None) -> str:

@@ -1,0 +1,71 @@
+"""The back end with no isolation: each worker is a fresh Python, held to the time limits alone."""
+
+import contextlib
+import os
+import queue
+import subprocess
+import threading
+
+from grader.runner.interpreter import Interpreter
+from grader.runner.process import CHUNK_BYTES, TICK_SECONDS, Process
+from grader.runner.protocol import UNCONFINED, Program, Sources
+from grader.runner.supervisor import SupervisedProgram
+
+
+class SpawnedRunner:
+    isolation = UNCONFINED
+
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._interpreter = interpreter
+
+    def open(self, sources: Sources) -> Program:
+        def launch() -> Process:
+            role = {"control": None, "preload": self._interpreter.slow_imports(sources)}
+            pipe = subprocess.PIPE
+            return _SpawnedProcess(self._interpreter.start(role, stdin=pipe, stdout=pipe))
+
+        return SupervisedProgram(launch, self._interpreter.limits, sources)
+
+    def restart(self) -> None:
+        """Its workers share nothing, so there is nothing to start again."""
+
+
+class _SpawnedProcess(Process):
+    """Uses a thread, because Windows cannot wait on a pipe with a time limit."""
+
+    def __init__(self, child: subprocess.Popen[bytes]) -> None:
+        super().__init__(child.pid)
+        self._child = child
+        self._received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as stream:
+            while data := os.read(stream.fileno(), CHUNK_BYTES):
+                self._received.put(data)
+        self._received.put(b"")
+
+    def send(self, data: bytes) -> None:
+        assert self._child.stdin
+        with contextlib.suppress(OSError):
+            self._child.stdin.write(data)
+            self._child.stdin.flush()
+
+    def receive(self) -> bytes | None:
+        try:
+            return self._received.get(timeout=TICK_SECONDS)
+        except queue.Empty:
+            return None
+
+    def exit_code(self) -> int | None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.wait(1)
+        return self._child.returncode
+
+    def end(self) -> None:
+        assert self._child.stdin
+        self._child.kill()
+        self._child.wait()
+        with contextlib.suppress(OSError):
+            self._child.stdin.close()
