@@ -18,16 +18,18 @@ from typing import Any, NamedTuple
 
 import click
 
+from grader.core import codec
 from grader.core.expected import satisfies
+from grader.core.outcome import Batch
+from grader.core.values import Call
 from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.course.solutions import Solutions
 from grader.diagnosis.describe import call_text
 from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
-from grader.marking.student import behaviour
+from grader.marking.stand_in import behaviour
 from grader.marking.work import Work
-from grader.runner import wire
 from grader.runner.launcher import Launcher
 from grader.submission.model import Cell, Source, Submission
 
@@ -246,7 +248,7 @@ class Trial:
     def _sample(self, function: str) -> dict[bytes, Any]:
         module, name = _ALL_RIGHT_ANSWERS.get(function, (self.exercise.id, function))
         right, rng = getattr(importlib.import_module(module), name), Random(function)
-        calls = [wire.pack(_ARGUMENTS[function](rng)) for _ in range(SAMPLE_SIZE)]
+        calls = [codec.pack(Call(*_ARGUMENTS[function](rng))) for _ in range(SAMPLE_SIZE)]
         return {call: behaviour(right, call) for call in calls}
 
     def verdict(self, mutant: Mutant) -> str:
@@ -266,10 +268,10 @@ class Trial:
     def _counterexample(self, submission: Submission) -> str:
         with closing(self.marker.runner.open(Work(submission).code)) as program:
             for function, answers in self.sample.items():
-                outcomes = program.call(self.exercise.id, function, list(answers))
+                outcomes = program.call(self.exercise.id, Batch(function, list(answers)))
                 for (call, answer), outcome in zip(answers.items(), outcomes, strict=True):
                     if not satisfies(outcome, answer):
-                        return call_text(function, wire.unpack(call))
+                        return call_text(function, codec.unpack_call(call))
         return ""
 
 

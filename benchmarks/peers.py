@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.synthetic import CORE
-from grader.core.expected import Raises, alternatives
+from grader.core.expected import alternatives
 from grader.core.files import BUNDLED
+from grader.core.values import Raises
 from grader.course.cases import Cases
 from grader.course.loader import load_course
 from grader.course.parts import Function
 from grader.marking.hidden import HiddenRubric
+from grader.marking.stand_in import Reference
 from grader.marking.student import Student
 
 _COMPARE = """
@@ -62,11 +64,12 @@ JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Checks))
 
 
 class _Collector(Student):
-    def __init__(self) -> None:
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
         self._cases: list[Any] = []
 
     def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
-        for arguments, expected in zip(cases, cases.answers(oracle), strict=True):
+        for arguments, expected in zip(cases, cases.answers(oracle)[0], strict=True):
             allowed = [
                 one.name if isinstance(one, Raises) else one for one in alternatives(expected)
             ]
@@ -81,9 +84,9 @@ def set_up(folder: Path) -> dict[str, list[str]]:
     rubric = HiddenRubric(course, exercises)
     checks = {}
     for exercise in exercises:
-        bench = rubric._bench(exercise)
-        for check in bench.checks:
-            bench.run_on_reference(check, collector := _Collector(), bench.hidden)
+        loaded = rubric.of(exercise)
+        for check in loaded.checks:
+            loaded.run_on_reference(check, collector := _Collector(loaded.reference), loaded.hidden)
             checks[f"{exercise.id}_{check.id}"] = (
                 exercise.id,
                 CORE[exercise.id],

@@ -7,7 +7,6 @@ from msgspec import structs
 
 from grader.bundles.engine import engine_files
 from grader.commands.start import question_files
-from grader.core.expected import to_json
 from grader.core.files import HANDOUT_FILE
 from grader.course.asked import Paper, without_keys
 from grader.course.handout import Handout
@@ -21,7 +20,7 @@ class Handouts:
     def __init__(self, rubric: HiddenRubric, exercises: Sequence[Exercise]) -> None:
         course = rubric.solutions.course
         coded = [each for each in exercises if each.code]
-        practice = {each.id: rubric.practice(each).converted(to_json) for each in coded}
+        practice = {each.id: rubric.practice(each).encoded() for each in coded}
         self._handout = Handout(
             course.title,
             course.packages,

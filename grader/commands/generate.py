@@ -13,11 +13,11 @@ from grader.classroom.roster import Student, read_roster
 from grader.core.errors import GraderError
 from grader.core.expected import is_number
 from grader.core.files import claim, require_free, write, write_new
+from grader.core.practice import Curve
 from grader.course.asked import Paper
 from grader.course.assignment import Assignment, find_assignment
 from grader.course.manifest import COURSE_COPY, MANIFEST, Manifest
 from grader.course.model import Exercise
-from grader.course.parts import Curve
 from grader.course.questions import Examiner, Given
 from grader.course.tables import names_a_csv, read_table
 from grader.course.variants import Variants

@@ -1,56 +1,23 @@
-"""What counts as a right outcome: a plain value, or one of a few ways to allow several.
-
-Checks, practice cases and misconceptions all speak this language, and it survives as JSON.
-"""
+"""What counts as a right outcome. Results are compared by content, numbers within a tolerance."""
 
 import math
+import sys
 from typing import Any
 
-from msgspec import Struct
-
-from grader.runner.replies import Outcome, Trouble
-from grader.runner.wire import Opaque, as_key, from_wire, to_wire
+from grader.core.arrays import is_array, is_frame, is_series
+from grader.core.codec import FLOAT_INT_BITS
+from grader.core.outcome import Outcome, Trouble
+from grader.core.values import AnyOf, Between, DictWith, Opaque, Raises
 
 TOLERANCE = 1e-6  # absolute or relative: room for an epsilon inside a logarithm
 
 
-class AnyOf:
-    """Any one of these is right, such as each of several tied optima. With none, nothing is."""
-
-    def __init__(self, *options: Any) -> None:
-        self.options = list(options)
-
-
-class Between(Struct):
-    """A number from `low` up to, and not including, `high`."""
-
-    low: float
-    high: float
-
-
-class DictWith(Struct):
-    """A dict with these entries. It may have more, if their values match `others`."""
-
-    entries: dict[Any, Any]
-    others: Any = ...  # `...` matches anything, here and elsewhere
-
-
-class Raises:
-    """The call raises this exception or a subclass, with `saying` somewhere in its message."""
-
-    def __init__(self, kind: type[BaseException] | str, saying: str = "") -> None:
-        self.name = kind if isinstance(kind, str) else kind.__name__
-        self.saying = saying
-
-
 def satisfies(outcome: Outcome, expected: Any) -> bool:
-    if (trouble := outcome.trouble) is None:
-        if (
-            type(expected) is type(outcome.value) is float
-            and abs(outcome.value - expected) < TOLERANCE
-        ):
+    value, trouble = outcome.value, outcome.trouble
+    if trouble is None:
+        if type(expected) is type(value) is float and abs(value - expected) < TOLERANCE:
             return True  # nearly every call ends here
-        return matches(outcome.value, expected)
+        return matches(value, expected)
     return any(
         isinstance(one, Raises) and one.name in trouble.types and one.saying in trouble.message
         for one in alternatives(expected)
@@ -58,6 +25,8 @@ def satisfies(outcome: Outcome, expected: Any) -> bool:
 
 
 def matches(value: Any, expected: Any) -> bool:
+    if type(value) is type(expected) is int:
+        return bool(value == expected)  # whole numbers have no rounding to allow for
     if is_number(expected):
         return is_number(value) and math.isclose(
             value, expected, rel_tol=TOLERANCE, abs_tol=TOLERANCE
@@ -67,12 +36,6 @@ def matches(value: Any, expected: Any) -> bool:
             return type(value) is str and value == expected
         case AnyOf():
             return any(matches(value, option) for option in expected.options)
-        case list():
-            return (
-                type(value) is list
-                and len(value) == len(expected)
-                and all(map(matches, value, expected))
-            )
         case dict():
             return matches(value, DictWith(expected, AnyOf()))
         case DictWith(entries, others):
@@ -83,11 +46,94 @@ def matches(value: Any, expected: Any) -> bool:
             )
         case Between(low, high):
             return is_number(value) and low <= value < high
-    return expected is ... or (type(value) is type(expected) and value == expected)
+        case set() | frozenset():
+            return isinstance(value, set | frozenset) and unmatched(value, expected) == ([], [])
+        case float() if math.isnan(expected):
+            return type(value) is float and math.isnan(value)
+        case Opaque():  # only a misconception gives one, so this names it and earns no mark
+            return type(value) is Opaque and value.description == expected.description
+    if is_sequence(expected):
+        return is_sequence(value) and _same_items(value, expected)
+    if is_series(expected) or is_frame(expected):
+        return type(value) is type(expected) and _same_table(value, expected)
+    return expected is ... or (type(value) is type(expected) and bool(value == expected))
 
 
 def is_number(value: Any) -> bool:
-    return type(value) is float or type(value) is int
+    """Whether it is a finite number that arithmetic is safe with. True and False are not."""
+    if type(value) is float:
+        return math.isfinite(value)
+    return type(value) is int and value.bit_length() <= FLOAT_INT_BITS
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple) or (is_array(value) and value.ndim > 0)
+
+
+def items_of(sequence: Any) -> list[Any]:
+    if not is_array(sequence):
+        return list(sequence)
+    # Dates would become plain numbers.
+    return list[Any](sequence if sequence.dtype.kind in "mM" else sequence.tolist())
+
+
+def _same_items(value: Any, expected: Any) -> bool:
+    if len(value) != len(expected):
+        return False
+    if is_array(value) and is_array(expected):
+        if value.shape != expected.shape:
+            return bool(value.size == expected.size == 0)
+        kinds = {value.dtype.kind, expected.dtype.kind}
+        if kinds <= set("iu") or kinds in ({"b"}, {"m"}, {"M"}):
+            return bool(sys.modules["numpy"].array_equal(value, expected, equal_nan=True))
+        if kinds <= set("iufc"):
+            return _close_arrays(value, expected)
+    return all(map(matches, items_of(value), items_of(expected)))
+
+
+def _close_arrays(value: Any, expected: Any) -> bool:
+    """`math.isclose` for every cell at once. numpy's own `isclose` has another rule."""
+    numpy = sys.modules["numpy"]
+    with numpy.errstate(all="ignore"):
+        scale = numpy.maximum(1, numpy.maximum(abs(value), abs(expected)))
+        close = (abs(value - expected) <= TOLERANCE * scale) & numpy.isfinite(scale)
+    both_nan = numpy.isnan(value) & numpy.isnan(expected)
+    return bool((close | both_nan | (value == expected)).all())
+
+
+def unmatched(value: Any, expected: Any) -> tuple[list[Any], list[Any]]:
+    """A member that the set lacks, and one that it should not hold; each in a list, or not."""
+    members = {member: member for member in value}
+    lacking = [one for one in expected if one not in members or not matches(members[one], one)]
+    extra = sorted(set(value) - (set(expected) - set(lacking)), key=repr)
+    for one in sorted(lacking, key=repr):
+        near = next((at for at, member in enumerate(extra) if matches(member, one)), None)
+        if near is None:
+            return [one], []
+        del extra[near]
+    return [], extra[:1]
+
+
+def _same_table(value: Any, expected: Any) -> bool:
+    """Labels and their order count. The types of columns and the names of axes do not."""
+    return (
+        value.shape == expected.shape
+        and all(map(matches, map(cells_of, value.axes), map(cells_of, expected.axes)))
+        and all(map(matches, columns_of(value), columns_of(expected)))
+    )
+
+
+def columns_of(table: Any) -> list[list[Any]]:
+    columns = [table] if is_series(table) else [column for _, column in table.items()]
+    return list(map(cells_of, columns))
+
+
+def cells_of(column: Any) -> list[Any]:
+    """With NaN for every kind of missing value."""
+    if column.ndim == 1 and getattr(column, "nlevels", 1) > 1:
+        return list(column)
+    pairs = zip(column.tolist(), column.isna(), strict=True)
+    return [math.nan if is_missing else cell for cell, is_missing in pairs]
 
 
 def alternatives(expected: Any) -> list[Any]:
@@ -103,8 +149,8 @@ def instance(expected: Any) -> Any:
             return instance(expected.options[0])
         case Between(low, high):
             return (low + high) / 2
-        case list():
-            return [instance(item) for item in expected]
+        case list() | tuple():
+            return type(expected)(map(instance, expected))
         case dict(entries) | DictWith(entries):
             return {key: instance(item) for key, item in entries.items()}
     return expected
@@ -114,55 +160,6 @@ def as_outcome(expected: Any) -> Outcome:
     """One outcome that satisfies."""
     value = instance(expected)
     if isinstance(value, Raises):
-        return Outcome(
-            trouble=Trouble("raised", f"{value.name} {value.saying}", (value.name, "Exception"))
-        )
+        message = f"{value.name}: {value.saying}"
+        return Outcome(trouble=Trouble("raised", message, (value.name, "Exception")))
     return Outcome(value)
-
-
-def plain(expected: Any) -> Any:
-    """An author's value as a worker would report it: tuples as lists, numpy as Python."""
-    kind = type(expected)
-    if kind is str or kind is Raises or (kind is float and math.isfinite(expected)):
-        return expected
-    if kind is AnyOf:
-        return AnyOf(*map(plain, expected.options))
-    return from_json(to_json(expected))
-
-
-def to_json(expected: Any) -> Any:
-    match expected:
-        case AnyOf():
-            return {"any_of": to_json(expected.options)}
-        case Between(low, high):
-            return {"between": [float(low), float(high)]}
-        case DictWith(entries, others):
-            return {"dict_with": to_json([entries, others])}
-        case Raises():
-            return {"raises": [expected.name, expected.saying]}
-        case Opaque():
-            return {"opaque": expected.description}
-        case list() | tuple():
-            return [to_json(item) for item in expected]
-        case dict():
-            return {"dict": [[to_wire(key), to_json(item)] for key, item in expected.items()]}
-    return {"anything": True} if expected is ... else to_wire(expected)
-
-
-def from_json(data: Any) -> Any:
-    match data:
-        case list():
-            return [from_json(item) for item in data]
-        case {"any_of": options}:
-            return AnyOf(*from_json(options))
-        case {"between": bounds}:
-            return Between(*bounds)
-        case {"dict_with": parts}:
-            return DictWith(*from_json(parts))
-        case {"raises": parts}:
-            return Raises(*parts)
-        case {"dict": pairs}:
-            return {as_key(from_wire(key)): from_json(item) for key, item in pairs}
-        case {"anything": _}:
-            return ...
-    return from_wire(data)

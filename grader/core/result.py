@@ -60,6 +60,7 @@ class Example(Struct, omit_defaults=True):
     returned: str  # empty when the call gave no value
     expected: str
     inputs: list[Table] = []  # arguments too long for the call's one line
+    outputs: list[Table] = []  # the same for the two results
     printed: str = ""
 
 

@@ -20,7 +20,7 @@ class Key(Struct, omit_defaults=True):
     traps: list[Trap] = []
     diagnoses: dict[str, Diagnosis] = {}  # by id
     working: list[Working] = []
-    given: dict[str, Any] = {}
+    given: dict[str, Any] = {}  # encoded
 
     def add_trap(self, answer: float | str, diagnoses: list[Diagnosis]) -> None:
         trap = Trap(answer, tuple(diagnosis.id for diagnosis in diagnoses))

@@ -2,51 +2,67 @@
 
 import functools
 import hashlib
-import weakref
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
-from grader.core.expected import plain
+from grader.core import codec
+from grader.core.outcome import room_for
+from grader.core.values import Call
 from grader.course.model import Exercise, suggestion
-from grader.course.parts import Function, as_arguments
+from grader.course.parts import Family, Function
+from grader.course.slices import needed_for
 from grader.course.solutions import Solutions
-from grader.course.stored import read_stored
-from grader.runner import wire
+from grader.course.stored import FORMAT, read_stored
 
 CASES_FILE = "cases.json"
 
 
 class FrozenFamily(Struct):
     when: str
-    practice: list[tuple[Any, ...]]
-    hidden: list[tuple[Any, ...]]
+    practice: list[msgspec.Raw]  # each a packed call
+    hidden: list[msgspec.Raw]
 
 
 class Frozen(Struct, kw_only=True):
-    format: int = 1
+    format: int = FORMAT
     seed: str = ""
     drawn_from: str = ""  # the fingerprint of the strategies
     families: dict[str, FrozenFamily] = {}
 
 
-class Cases(list[tuple[Any, ...]]):
-    """Argument tuples, with what is slow to work out about them kept for the next student."""
+class Cases(Sequence[Any]):
+    """Calls, kept packed: each is a fresh copy, so that no reference can change a later case."""
 
-    def __init__(self, cases: Iterable[Any], family: str = "", when: str = "") -> None:
-        super().__init__(map(as_arguments, cases))
-        self.family, self.when = family, when
-        self._answers: weakref.WeakKeyDictionary[Function, list[Any]] = weakref.WeakKeyDictionary()
+    def __init__(self, packed: Iterable[bytes], family: str = "", when: str = "") -> None:
+        self.packed, self.family, self.when = list(packed), family, when
+        self.answers = functools.lru_cache(8)(self._answers)  # kept for the next student
 
-    @functools.cached_property
-    def packed(self) -> list[bytes]:
-        return [wire.pack(arguments) for arguments in self]
+    @classmethod
+    def of(cls, cases: Iterable[Any]) -> "Cases":
+        return cases if isinstance(cases, Cases) else cls(codec.pack(Call.of(c)) for c in cases)
 
-    def answers(self, oracle: Function) -> list[Any]:
-        if oracle not in self._answers:
-            self._answers[oracle] = [plain(oracle(*wire.unpack(case))) for case in self.packed]
-        return self._answers[oracle]
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        if isinstance(at, slice):
+            return list(map(codec.unpack_call, self.packed[at]))
+        return codec.unpack_call(self.packed[at])
+
+    def __add__(self, more: Iterable[Any]) -> list[Any]:
+        return [*self, *more]
+
+    def __radd__(self, more: Iterable[Any]) -> list[Any]:
+        return [*more, *self]
+
+    def _answers(self, oracle: Function) -> tuple[list[Any], int]:
+        """What each call should give, and the room that a result needs."""
+        answers = [codec.as_result(oracle(*call, **call.keywords)) for call in self]
+        return answers, room_for(answers)
 
 
 class Families:
@@ -54,9 +70,8 @@ class Families:
 
     def __init__(self, frozen: Frozen, *, hidden: bool) -> None:
         for name, family in frozen.families.items():
-            setattr(
-                self, name, Cases(family.hidden if hidden else family.practice, name, family.when)
-            )
+            packed = map(bytes, family.hidden if hidden else family.practice)
+            setattr(self, name, Cases(packed, name, family.when))
 
     def __getattr__(self, name: str) -> Cases:
         advice = suggestion(name, vars(self))
@@ -67,22 +82,37 @@ class Families:
 
 def read_frozen(solutions: Solutions, exercise: Exercise) -> Frozen:
     path = solutions.course.private(exercise, CASES_FILE)
-    fix = "Restore it, or delete it and run `grader freeze`."
-    return read_stored(path, Frozen, fix) if path.is_file() else Frozen()
+    if not path.is_file():
+        return Frozen()
+    frozen = read_stored(path, Frozen, "Restore it, or delete it and run `grader freeze`.")
+    for family in frozen.families.values() if frozen.format == 1 else ():
+        for cases in (family.practice, family.hidden):
+            cases[:] = map(_from_format_1, cases)
+    return frozen
 
 
-def fingerprint(solutions: Solutions, exercise: Exercise) -> str:
-    """Changes when `inputs.py`, or a shared module that it imports, does."""
+def _from_format_1(case: msgspec.Raw) -> msgspec.Raw:
+    """It had no tags, so a key that starts with $ is only a key."""
+    packed = bytes(case)
+    return msgspec.Raw(codec.pack(json.loads(packed))) if codec.TAG_MARK in packed else case
+
+
+def fingerprint(solutions: Solutions, exercise: Exercise, stored_format: int = FORMAT) -> str:
+    """Changes when a family does, or anything that one is built from."""
     path = solutions.course.private(exercise, "inputs.py")
     if not path.is_file():
         return ""
     source = path.read_bytes()
-    words = b" ".join([source, *solutions.shared_modules(source).values()]).split()
-    return hashlib.sha256(b" ".join(words)).hexdigest()[:16]
+    sources = {"inputs.py": source, **solutions.shared_modules(source)}
+    texts = list(sources.values())
+    if stored_format > 1:  # format 1 took in every line, the questions' generators too
+        families = solutions.declared(exercise, "inputs.py", Family)
+        needed = needed_for(
+            families, {name: text.decode("utf-8-sig") for name, text in sources.items()}
+        )
+        texts = [statement.text.encode() for statement in needed]
+    return hashlib.sha256(b" ".join(b" ".join(texts).split())).hexdigest()[:16]
 
 
-def mirrored(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The same call with its first list in reverse order."""
-    if arguments and isinstance(arguments[0], list):
-        return (arguments[0][::-1], *arguments[1:])
-    return arguments
+def is_current(frozen: Frozen, solutions: Solutions, exercise: Exercise) -> bool:
+    return frozen.drawn_from == fingerprint(solutions, exercise, frozen.format)

@@ -29,7 +29,9 @@ def load_course(root: Path | None = None) -> Course:
             "Give --course the folder that holds exercises/ and solutions/."
         )
     settings = read_yaml(root / COURSE_FILE, CourseFile)
-    course = Course(settings.title, settings.packages, settings.limits, [], root)
+    course = Course(
+        settings.title, settings.packages, settings.limits, [], root, settings.max_constant_percent
+    )
     found = sorted(path.parent.name for path in root.glob("exercises/*/exercise.yaml"))
     for name in settings.order:
         if name not in found or settings.order.count(name) > 1:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.classroom.students import Student
 from grader.core.result import Diagnosis
 from grader.course.asked import Key, Paper
-from grader.course.stored import read_stored
+from grader.course.stored import FORMAT, read_stored
 
 MANIFEST = Path("private", "manifest.json")
 COURSE_COPY = Path("private", "course")
@@ -23,7 +23,7 @@ class Issued(Struct):
 
 
 class Manifest(Struct, kw_only=True):
-    format: int = 1
+    format: int = FORMAT
     set_id: str
     seed: str
     exercises: list[str]

@@ -40,16 +40,18 @@ class Question(Schema):
         return not set(re.findall(r"\w+", self.answer)).isdisjoint(names)
 
 
-class Code(Schema):
+class CodeTask(Schema):
     points: Points
-    functions: Annotated[list[str], Meta(min_length=1)]
+    functions: Annotated[list[str], Meta(min_length=1)]  # or classes
+    files: list[str] = []  # beside the stub
+    forbid: list[str] = []
 
 
 class Exercise(Schema):
     title: str
     brief: str = ""
     needs: list[str] = []
-    code: Code | None = None
+    code: CodeTask | None = None
     given: dict[str, Any] = {}  # shared by all the questions
     vary: dict[str, str] = {}
     questions: list[Question] = []
@@ -59,6 +61,10 @@ class Exercise(Schema):
     @property
     def functions(self) -> list[str]:
         return self.code.functions if self.code else []
+
+    @property
+    def files(self) -> list[str]:
+        return self.code.files if self.code else []
 
     @property
     def points(self) -> float:
@@ -79,6 +85,7 @@ class CourseFile(Schema):
     order: list[Id] = []
     packages: list[str] = []
     limits: Limits = field(default_factory=Limits)
+    max_constant_percent: Annotated[float, Meta(ge=0, le=100)] = 15
 
 
 class Outline(Struct):
@@ -120,6 +127,7 @@ class Outline(Struct):
 
 class Course(Outline):
     root: Path
+    max_constant_percent: float
 
     def public(self, exercise: Exercise, name: str) -> Path:
         return self.root / "exercises" / exercise.id / name

@@ -1,6 +1,5 @@
 """The things that an author declares in `mistakes.py`, `inputs.py` and `working.py`."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,7 +8,6 @@ from msgspec import Struct
 from grader.core.result import Diagnosis, Table, Working
 
 Function = Callable[..., Any]
-Arguments = tuple[Any, ...]
 
 
 class Mistake(Struct):
@@ -20,15 +18,19 @@ class Mistake(Struct):
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.behaviour(*arguments, **named)
 
+    def __mro_entries__(self, bases: object) -> tuple[Function]:
+        """Lets one wrong class build on another."""
+        return (self.behaviour,)
+
 
 def mistake(*, of: str, same_as: Sequence[Mistake] = ()) -> Callable[[Function], Mistake]:
-    """Declare a wrong version of a function. Its name is the id and its docstring the feedback.
+    """Declare a wrong function or class. Its name is the id and its docstring the feedback.
 
     With `same_as` it is another form of an earlier mistake, or several of them at once.
     """
 
     def declare(behaviour: Function) -> Mistake:
-        message = " ".join((inspect.getdoc(behaviour) or "").split())
+        message = " ".join((behaviour.__doc__ or "").split())
         if not message and not same_as:
             raise ValueError(f"{behaviour.__name__} needs a docstring, which is its feedback")
         inherited = [diagnosis for other in same_as for diagnosis in other.diagnoses]
@@ -47,16 +49,12 @@ class Family(Struct):
     examples: Sequence[Any] = ()  # practice cases to show before the drawn ones
 
 
-def as_arguments(case: Any) -> tuple[Any, ...]:
-    return case if isinstance(case, tuple) else (case,)
-
-
 class Worked(Struct):
     of: str
     explain: Callable[..., Working]
 
-    def __call__(self, *arguments: Any) -> Working:
-        return self.explain(*arguments)
+    def __call__(self, *arguments: Any, **named: Any) -> Working:
+        return self.explain(*arguments, **named)
 
 
 def working(*, of: str) -> Callable[[Callable[..., Working]], Worked]:
@@ -71,24 +69,3 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[Any]], title: str = ""
 
 def _cell(value: Any) -> str:
     return f"{round(value, 4) + 0:.4f}" if isinstance(value, float) else str(value)
-
-
-class Curve(Struct, kw_only=True, tag="curve"):
-    """Draw the student's function over the reference's."""
-
-    of: str
-    title: str
-    x_label: str
-    y_label: str
-    points: list[tuple[float, list[Any]]]  # x, and the arguments there
-    expected: list[float] = []  # filled in from the reference
-
-
-class Diagram(Struct, kw_only=True, tag="diagram"):
-    """Draw the nested dicts that the student's function returns."""
-
-    of: str
-    title: str
-    arguments: list[Any]
-    label: str  # the key that names a node
-    children: str  # the key whose dict holds its children

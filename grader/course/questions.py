@@ -10,15 +10,15 @@ from typing import Any
 from jinja2 import StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 
+from grader.core import codec
 from grader.core.errors import CourseError
-from grader.core.expected import alternatives, is_number, plain
+from grader.core.expected import alternatives, is_number
 from grader.core.result import Diagnosis, Working
 from grader.course.asked import Asked, Key, Paper
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
 from grader.course.solutions import Solutions
 from grader.course.tables import is_table, names_a_csv, read_table, rows_as_table
-from grader.runner import wire
 
 Given = Mapping[str, Any]
 
@@ -95,7 +95,7 @@ class Examiner:
         return text.strip()
 
     def evaluate(self, expression: str, given: Given, **replaced: Function) -> Any:
-        fresh = wire.unpack(wire.pack(dict(given)))
+        fresh = codec.unpack(codec.pack(dict(given)))
         return eval(_compiled(expression), self._names | replaced | fresh)
 
     def keyed(self, question: Question, given: Given, mistakes: list[Mistake]) -> Asked:
@@ -114,7 +114,7 @@ class Examiner:
                 f"{self.where(question)}: the answer '{key.answer}' is not one of the options. "
                 f"{suggestion(str(key.answer), texts)}"
             )
-        key.given = dict(given)
+        key.given = codec.encode(dict(given))
         return Asked(
             question.id, question.points, "", [], texts, question.unit, question.decimals, key
         )
@@ -147,17 +147,19 @@ class Examiner:
         return written
 
     def _computed_key(self, question: Question, given: Given, mistakes: list[Mistake]) -> Key:
-        answer = plain(self.evaluate(question.answer, given))
+        answer = codec.as_result(self.evaluate(question.answer, given))
         if not question.options and not is_number(answer):
             raise CourseError(
-                f"{self.where(question)}: 'answer' gives {answer!r}, which is no number. "
+                f"{self.where(question)}: 'answer' gives {answer!r:.80}, which is no number. "
                 "Mend it, or add 'options'."
             )
         convert = _label if question.options else float
         key = Key(convert(answer))
         for mistake in mistakes:
             try:
-                wrong = plain(self.evaluate(question.answer, given, **{mistake.of: mistake}))
+                wrong = codec.as_result(
+                    self.evaluate(question.answer, given, **{mistake.of: mistake.behaviour})
+                )
             except Exception:  # it crashes here, so it leads to no answer on paper
                 continue
             for one in alternatives(wrong):

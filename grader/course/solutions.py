@@ -1,21 +1,28 @@
 """Loads a course's private half into the grader's own process."""
 
 import contextlib
+import functools
 import re
 import sys
+import textwrap
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
 from grader.core.errors import CourseError, GraderError
+from grader.core.practice import Scenarios
+from grader.core.values import UnsupportedError
 from grader.course.model import ChoiceKey, Course, Exercise
 from grader.course.parts import Mistake, Worked
+from grader.course.scenarios import SCENARIOS_FILE, read_scenarios
 from grader.course.yaml_file import read_yaml
 
 T = TypeVar("T")
+
+_LONGEST_CAUSE = 400
 
 
 class Solutions:
@@ -33,6 +40,7 @@ class Solutions:
             name: path for name, path in references.items() if path.is_file()
         }
         self._parts: dict[Path, dict[str, Any]] = {}
+        self._scenarios: dict[str, Scenarios] = {}
         for earlier in [finder for finder in sys.meta_path if isinstance(finder, Solutions)]:
             sys.meta_path.remove(earlier)
             for name in list(sys.modules):
@@ -73,11 +81,20 @@ class Solutions:
     def fault(self, where: object, error: BaseException) -> CourseError:
         if isinstance(error, CourseError):
             return error
+        code = ""
         for frame in traceback.extract_tb(error.__traceback__):
-            if Path(frame.filename).is_relative_to(self.folder):
-                where = f"{frame.filename}, line {frame.lineno}"
+            if Path(frame.filename).parent.parent == self.course.root / "exercises" or Path(
+                frame.filename
+            ).is_relative_to(self.folder):
+                where, code = f"{frame.filename}, line {frame.lineno}", frame.line or ""
+        kind = (
+            ""
+            if isinstance(error, AssertionError | UnsupportedError)
+            else f"{type(error).__name__}: "
+        )
+        cause = textwrap.shorten(str(error), _LONGEST_CAUSE) or f"`{code}` fails"
         return CourseError(
-            f"{where}: {type(error).__name__}: {error}. Mend it, then run `grader verify`."
+            f"{where}: {kind}{cause.rstrip('.')}. Mend it, then run `grader verify`."
         )
 
     def reference(self, exercise: Exercise) -> ModuleType:
@@ -87,6 +104,21 @@ class Solutions:
                 path = self.course.private(exercise, exercise.file)
                 raise CourseError(f"{path} has no function {name}, which 'code' lists. Add it.")
         return module
+
+    def scenarios(self, exercise: Exercise) -> Scenarios:
+        if exercise.id not in self._scenarios:
+            with self.blamed(self.course.public(exercise, SCENARIOS_FILE)):
+                self._scenarios[exercise.id] = read_scenarios(self.course, exercise)
+        return self._scenarios[exercise.id]
+
+    def with_scenarios(self, exercise: Exercise, replaced: Mapping[str, Any]) -> ModuleType:
+        """The reference as a check sees it, with any of its names replaced."""
+        code = ModuleType(exercise.id)
+        vars(code).update(vars(self.reference(exercise)) | dict(replaced))
+        defined = self._defined_in(self.course.public(exercise, SCENARIOS_FILE))
+        for name in self.scenarios(exercise).by_name.keys() - replaced.keys():
+            setattr(code, name, functools.partial(defined[name], code))
+        return code
 
     def namespace(self, exercise: Exercise) -> dict[str, Any]:
         """The names that an exercise's expressions and widget may use."""
@@ -99,7 +131,9 @@ class Solutions:
 
     def part(self, exercise: Exercise, name: str) -> dict[str, Any]:
         """What an optional file, such as `inputs.py`, defines."""
-        path = self.course.private(exercise, name)
+        return self._defined_in(self.course.private(exercise, name))
+
+    def _defined_in(self, path: Path) -> dict[str, Any]:
         if path not in self._parts:
             self._parts[path] = self._run(path, {"__name__": path.stem}) if path.is_file() else {}
         return self._parts[path]

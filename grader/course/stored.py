@@ -9,7 +9,7 @@ from grader.core.errors import CourseError
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Versioned(msgspec.Struct):

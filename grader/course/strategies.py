@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import hypothesis
-import msgspec
 from hypothesis import HealthCheck, Phase, configuration
 
+from grader.core import codec
 from grader.core.practice import Probe
-from grader.course.parts import Arguments, Family, as_arguments
+from grader.core.values import Call
+from grader.course.parts import Family
 
 SHRINK_CALLS = 400
 SHRINK_SECONDS = 1.0  # of our own CPU, so that a busy machine finds the same example
@@ -41,25 +42,25 @@ def _scratch_home() -> Iterator[None]:
             configuration.set_hypothesis_home_dir(None)
 
 
-def draw(family: Family, count: int, seed: str) -> list[Arguments]:
-    """Up to `count` different cases."""
-    found: dict[bytes, Arguments] = {}
+def draw(family: Family, count: int, seed: str) -> list[bytes]:
+    """Up to `count` different cases, packed."""
+    found: dict[bytes, None] = {}
 
     @hypothesis.seed(seed)
     @hypothesis.settings(_SETTINGS, max_examples=count * 4, phases=[Phase.generate])
     @hypothesis.given(family.strategy)
     def collect(case: Any) -> None:
-        found[msgspec.json.encode(case)] = as_arguments(case)
+        found[codec.pack(Call.of(case))] = None
         if len(found) >= count:
             raise _EnoughError
 
     with _scratch_home(), contextlib.suppress(_EnoughError):
         collect()
-    return list(found.values())
+    return list(found)
 
 
 def smallest(
-    family: Family, probe_of: Callable[[Arguments], Probe], fails: Callable[[Probe], bool]
+    family: Family, probe_of: Callable[[Call], Probe], fails: Callable[[Probe], bool]
 ) -> Probe | None:
     """The smallest failing case that can be found within the budget."""
     failing: list[Probe] = []
@@ -71,7 +72,7 @@ def smallest(
         calls += 1
         if calls > SHRINK_CALLS or time.process_time() > deadline:
             raise _EnoughError
-        if failed := fails(probe := probe_of(as_arguments(case))):
+        if failed := fails(probe := probe_of(Call.of(case))):
             failing.append(probe)
         return failed
 
@@ -80,4 +81,4 @@ def smallest(
     )
     with _scratch_home(), contextlib.suppress(_EnoughError, hypothesis.errors.NoSuchExample):
         hypothesis.find(family.strategy, condition, settings=settings, random=random.Random(0))
-    return min(reversed(failing), key=lambda probe: len(repr(probe.arguments)), default=None)
+    return min(reversed(failing), key=lambda probe: len(probe.packed), default=None)

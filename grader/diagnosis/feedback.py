@@ -1,22 +1,22 @@
 """Explains failed checks, using only a worker that has seen no hidden case."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from msgspec import structs
 
-from grader.core.practice import Check, Probe
-from grader.core.result import Diagnosis, Example, Item
-from grader.course.cases import mirrored
-from grader.course.model import Exercise
-from grader.course.tables import rows_as_table
-from grader.diagnosis.describe import expected_text, first_difference, value_text
+from grader.core.outcome import Caller, Outcome, Place
+from grader.core.practice import Check, Practice, Probe, try_probes
+from grader.core.result import Diagnosis, Item, Location
+from grader.diagnosis.describe import value_text
+from grader.diagnosis.difference import first_difference
+from grader.diagnosis.examples import example_of
 from grader.diagnosis.misconceptions import Catalogue, is_refusal
 from grader.diagnosis.patterns import Trial, find_pattern
-from grader.marking.rubric import Rubric, try_probes
-from grader.marking.student import Caller
-from grader.marking.work import Work
-from grader.runner.replies import Outcome
+
+# Finds a small case of this check's on which the given test is true.
+Search = Callable[[Check, Callable[[Probe], bool]], Probe | None]
 
 _UNSHOWN = {
     "failed": "It passes this check's practice cases, and is wrong on a hidden one.",
@@ -26,12 +26,17 @@ _UNSHOWN = {
 }
 
 
+class Locator(Protocol):
+    def locate(self, place: Place | None) -> Location | None: ...
+
+    def definition(self, function: str) -> Location | None: ...
+
+
 class Feedback:
     """For one student's attempt at one exercise."""
 
-    def __init__(self, exercise: Exercise, rubric: Rubric, caller: Caller) -> None:
-        self._exercise, self._rubric, self._caller = exercise, rubric, caller
-        self._practice = rubric.practice(exercise)
+    def __init__(self, practice: Practice, caller: Caller) -> None:
+        self._practice, self._caller = practice, caller
         self._trials: dict[str, list[Trial]] = {}
         self._stuck: dict[str, Trial] = {}
 
@@ -63,35 +68,35 @@ class Feedback:
     def _wrong_in(self, check: str) -> list[Trial]:
         return [trial for trial in self._trials_in(check) if not trial.right]
 
-    def illustrate(self, failing: Sequence[tuple[Check, Item]], work: Work) -> None:
+    def illustrate(
+        self, failing: Sequence[tuple[Check, Item]], work: Locator, search: Search
+    ) -> None:
         """Fill in each failed check's summary, example and location."""
         shown = {check.id: wrong[0] for check, _ in failing if (wrong := self._wrong_in(check.id))}
         unshown = [check for check, item in failing if item.status in ("failed", "error")]
         if unshown and not shown.keys() & {check.id for check in unshown}:
-            shown |= self._search(unshown[0])  # slow, so only to have one example at all
+            shown |= self._search(unshown[0], search)  # slow, so only to have one example at all
         for check, item in failing:
             if trial := shown.get(check.id):
                 self._show(trial, item, work)
             else:
                 functions = [probe.function for probe in self._practice.probes[check.id]]
                 item.summary = _UNSHOWN[item.status]
-                item.location = work.definition(
-                    self._exercise, [*functions, *self._exercise.functions][0]
-                )
+                item.location = self._definition(functions[0], work) if functions else None
 
-    def _search(self, check: Check) -> dict[str, Trial]:
-        found = self._rubric.search(self._exercise, check, lambda p: not self._try([p])[0].right)
+    def _search(self, check: Check, search: Search) -> dict[str, Trial]:
+        found = search(check, lambda p: not self._try([p])[0].right)
         wrong = [trial for trial in self._try([found] if found else []) if not trial.right]
         return {check.id: wrong[0]} if wrong else {}
 
-    def _show(self, trial: Trial, item: Item, work: Work) -> None:
+    def _show(self, trial: Trial, item: Item, work: Locator) -> None:
         probe, outcome = trial
         trouble = outcome.trouble
         crash = work.locate(trouble.place) if trouble else None
-        item.location = crash or work.definition(self._exercise, probe.function)
+        item.location = crash or self._definition(probe.function, work)
         item.summary = self._summary(probe, outcome, item)
         if item.status != "missing" and not (trouble and trouble.kind in ("syntax", "misnamed")):
-            item.example = self._example(probe, outcome)
+            item.example = example_of(probe, outcome, self._practice)
             item.working = [probe.working] if probe.working and not trouble else []
 
     def _summary(self, probe: Probe, outcome: Outcome, item: Item) -> str:
@@ -103,29 +108,13 @@ class Feedback:
             return f"It uses {trouble.inside}, which is not written yet."
         if is_refusal(probe):
             return f"It should raise {probe.expected.name} here, and returns a value instead."
-        if isinstance(outcome.value, str | bool) and isinstance(probe.expected, float):
-            kind = "text" if isinstance(outcome.value, str) else "True or False"
-            return f"It returns {kind} where a number is expected."
-        path = first_difference(outcome.value, probe.expected)
-        return f"The result is wrong at {path}." if path else "It returns the wrong value."
+        if probe.perhaps is not None and outcome.value is not None:
+            return "It fails this check. On this call it differs from the model answer."
+        return first_difference(outcome.value, probe.expected)
 
-    def _example(self, probe: Probe, outcome: Outcome) -> Example:
-        names = [*self._practice.parameters[probe.function], *["table"] * len(probe.arguments)]
-        tables = [
-            rows_as_table(value, name) for value, name in zip(probe.arguments, names, strict=False)
-        ]
-        shown = [
-            table.title if table else repr(value)
-            for table, value in zip(tables, probe.arguments, strict=True)
-        ]
-        digits = 6 if value_text(outcome.value) != expected_text(probe.expected) else 12
-        return Example(
-            call=f"{probe.function}({', '.join(shown)})",
-            returned="" if outcome.trouble else value_text(outcome.value, digits),
-            expected=expected_text(probe.expected, digits),
-            inputs=[table for table in tables if table],
-            printed=outcome.printed.strip(),
-        )
+    def _definition(self, name: str, work: Locator) -> Location | None:
+        functions = self._practice.scenarios.functions_behind(name)
+        return work.definition(functions[0]) if functions else None
 
     def diagnose(self, failed: Sequence[str], catalogues: dict[str, Catalogue]) -> list[Diagnosis]:
         """What explains these checks' failures. Computing and refusing are explained apart."""
@@ -155,7 +144,7 @@ class Feedback:
         return find_pattern(
             computing,
             lambda: self._try(
-                [structs.replace(p, arguments=mirrored(p.arguments)) for p in probes]
+                [structs.replace(p, arguments=p.arguments.mirrored()) for p in probes]
             ),
         )
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from grader.core.expected import Raises, alternatives, as_outcome, satisfies
+from grader.core.expected import alternatives, as_outcome, satisfies
+from grader.core.outcome import Outcome
 from grader.core.practice import Probe, Symptoms
 from grader.core.result import Diagnosis
+from grader.core.values import Raises
 from grader.diagnosis.patterns import ROUNDED, decimals_kept, widened
-from grader.runner.replies import Outcome
 
 _EVIDENCE = 3  # wrong outcomes that each of two mistakes at once must account for
 

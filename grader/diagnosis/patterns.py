@@ -4,11 +4,21 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from grader.core.expected import TOLERANCE, Between, is_number, matches, satisfies
+from grader.core.arrays import is_frame, is_series
+from grader.core.expected import (
+    TOLERANCE,
+    columns_of,
+    is_number,
+    is_sequence,
+    items_of,
+    matches,
+    satisfies,
+)
+from grader.core.outcome import Outcome
 from grader.core.practice import Probe
 from grader.core.result import Diagnosis
+from grader.core.values import Between
 from grader.diagnosis.describe import call_text, value_text
-from grader.runner.replies import Outcome
 
 _EVIDENCE = 3  # different cases that a claim needs behind it
 _MOST_DECIMALS = 5  # rounding to more is within the tolerance
@@ -50,9 +60,16 @@ def find_pattern(
 def _numbers(value: Any) -> Iterator[float]:
     if is_number(value):
         yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _numbers(item)
+    for item in _inside(value):
+        yield from _numbers(item)
+
+
+def _inside(value: Any) -> list[Any]:
+    if is_frame(value) or is_series(value):
+        return columns_of(value)
+    if isinstance(value, dict):
+        return list(value.values())
+    return items_of(value) if is_sequence(value) else []
 
 
 def decimals_kept(values: Sequence[Any]) -> int | None:
@@ -66,22 +83,17 @@ def widened(expected: Any, decimals: int | None) -> Any:
     """An expectation that also allows its numbers rounded."""
     if decimals is None:
         return expected
-    if isinstance(expected, list):
-        return [widened(item, decimals) for item in expected]
+    if is_sequence(expected):
+        return [widened(item, decimals) for item in items_of(expected)]
     if isinstance(expected, dict):
         return {key: widened(item, decimals) for key, item in expected.items()}
     half = 0.5 * 10.0**-decimals + TOLERANCE
     return Between(expected - half, expected + half) if is_number(expected) else expected
 
 
-def _alike(one: Any, other: Any) -> bool:
-    """Equal, but for the noise of floating point."""
-    return one == other or (is_number(other) and matches(one, other))
-
-
 def _same_every_time(trials: Sequence[Trial]) -> Diagnosis | None:
     first = trials[0].outcome
-    if any(outcome.trouble or not _alike(outcome.value, first.value) for _, outcome in trials):
+    if any(outcome.trouble or not matches(outcome.value, first.value) for _, outcome in trials):
         return None
     if first.value is None and any(outcome.printed for _, outcome in trials):
         return _pattern(
@@ -100,11 +112,15 @@ def _same_every_time(trials: Sequence[Trial]) -> Diagnosis | None:
 
 
 def _pairs(value: Any, expected: Any) -> list[tuple[Any, Any]]:
-    if type(value) is type(expected) is list and len(value) == len(expected):
-        return list(zip(value, expected, strict=True))
+    """The numbers of two results side by side, as far as the two have one shape."""
     if type(value) is type(expected) is dict and value.keys() == expected.keys():
-        return [(value[key], expected[key]) for key in expected]
-    return [(value, expected)]
+        value = {key: value[key] for key in expected}
+    elif dict in (type(value), type(expected)):
+        return [(value, expected)]
+    got, wanted = _inside(value), _inside(expected)
+    if len(got) != len(wanted) or not wanted:
+        return [] if is_sequence(expected) and matches(value, expected) else [(value, expected)]
+    return [pair for parts in zip(got, wanted, strict=True) for pair in _pairs(*parts)]
 
 
 def _arithmetic(trials: Sequence[Trial]) -> Diagnosis | None:

@@ -3,11 +3,10 @@
 from typing import Any
 
 from grader.core.expected import is_number
+from grader.core.outcome import Caller
+from grader.core.practice import Curve, Diagram
 from grader.core.result import Drawing, Node, Plot
-from grader.course.parts import Curve, Diagram
 from grader.diagnosis.describe import value_text
-from grader.marking.student import Caller
-from grader.runner import wire
 
 _MAX_DEPTH = 6
 _MAX_CHILDREN = 8
@@ -17,13 +16,13 @@ _MAX_LABEL = 40
 def picture(figure: Curve | Diagram, caller: Caller) -> Plot | Drawing | None:
     """None where the student's code gives nothing to draw."""
     if isinstance(figure, Diagram):
-        [outcome] = caller(figure.of, [wire.pack(figure.arguments)])
+        [outcome] = caller(figure.batch)
         return (
             Drawing(figure.title, _node(outcome.value, figure, _MAX_DEPTH))
             if outcome.value is not None
             else None
         )
-    outcomes = caller(figure.of, [wire.pack(arguments) for _, arguments in figure.points])
+    outcomes = caller(figure.batch)
     yours = [round(float(each.value), 6) if is_number(each.value) else None for each in outcomes]
     if all(value is None for value in yours):
         return None

@@ -19,7 +19,7 @@ from grader.diagnosis.describe import outcome_text
 from grader.diagnosis.feedback import Feedback
 from grader.diagnosis.misconceptions import Catalogue
 from grader.diagnosis.pictures import picture
-from grader.marking.preview import Preview
+from grader.marking.early_outcomes import EarlyOutcomes
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.student import MismatchError
 from grader.marking.work import Work
@@ -29,16 +29,20 @@ from grader.submission.model import Submission
 Catalogues = dict[str, dict[str, Catalogue]]  # by exercise and function, kept between students
 
 _MOST_NOTES = 5
+_CANNOT_TELL = (
+    "Your result is not the model answer's, and more than one may be right. Practice cannot "
+    "tell, so this check is marked after you hand in."
+)
 
 
 class Attempt:
     def __init__(
         self, submission: Submission, rubric: Rubric, runner: Runner, catalogues: Catalogues
     ) -> None:
-        self._work, self._preview = Work(submission), Preview()
+        self._work, self._early = Work(submission), EarlyOutcomes()
         self._rubric, self._runner, self._catalogues = rubric, runner, catalogues
         self._verdicts: dict[str, dict[str, Verdict]] = {}
-        self._entangled: set[str] = set()  # behaviour that is known to be partly inherited
+        self._inherits_a_mistake: set[str] = set()
         self.sheets: dict[str, ExerciseResult] = {}
         self.evidence = Evidence()
 
@@ -46,8 +50,9 @@ class Attempt:
         self.sheets = {each.id: ExerciseResult(each.id, each.title, 0, 0, []) for each in exercises}
         coded = [each for each in exercises if each.code]
         present = [each for each in coded if self._work.has_started(each)]
+        self._work.code.scenarios = {each.id: self._rubric.scenarios(each) for each in present}
         with closing(self._runner.open(self._work.code)) as first:
-            self._look(present, first)
+            self._take_first_outcomes(present, first)
             for exercise in present:
                 self._verdicts[exercise.id] = self._judge(
                     exercise, self._rubric.checks(exercise), first
@@ -60,14 +65,14 @@ class Attempt:
             for exercise in present:
                 self._explain(exercise, clean, crashes=first.has_lost_a_worker)
 
-    def _look(self, exercises: Sequence[Exercise], program: Program) -> None:
+    def _take_first_outcomes(self, exercises: Sequence[Exercise], program: Program) -> None:
         """All that is shown of the first worker, taken before it has seen a hidden case."""
         for exercise in exercises:
             program.load(exercise.id)
             call = functools.partial(program.call, exercise.id, short_wait=True)
             drawn = [picture(figure, call) for figure in self._rubric.figures(exercise)]
             self.sheets[exercise.id].pictures = [each for each in drawn if each]
-            self._preview.take(exercise.id, self._rubric.probes(exercise), program)
+            self._early.take(exercise.id, self._rubric.probes(exercise), program)
         self._work.code.fatal = dict(program.fatal)
         for trouble in program.skipped:
             owners = (each for each in exercises if self._work.owns(each, trouble.place))
@@ -91,13 +96,16 @@ class Attempt:
             status = verdicts[check.id].status if verdicts else "missing"
             score = worth if status == "passed" else 0.0
             item = Item(check.id, "check", status, score, worth, "", check.title, summary, location)
+            if status == "ungraded":
+                item.max_score, item.summary = 0.0, _CANNOT_TELL
+                self.sheets[exercise.id].notes.append(Note(f'"{check.title}" {_CANNOT_TELL}'))
             self.sheets[exercise.id].items.append(item)
 
     def _unstarted(self, exercise: Exercise) -> tuple[str, Location | None]:
         if not self._work.has(exercise):
             return f"No {exercise.file} was found.", None
         first = exercise.functions[0]
-        return f"{first} is not written yet.", self._work.definition(exercise, first)
+        return f"{first} is not written yet.", self._work.definition(first)
 
     def _failing(self, exercise: Exercise) -> list[tuple[Check, Item]]:
         pairs = zip(self._rubric.checks(exercise), self.sheets[exercise.id].items, strict=True)
@@ -134,7 +142,7 @@ class Attempt:
             reason = f"Finish your earlier work ({', '.join(doubtful)}) first: {advice}."
         self.sheets[exercise.id].notes.append(Note(reason))
         if rescued:
-            self._entangled.add(exercise.id)
+            self._inherits_a_mistake.add(exercise.id)
 
     def _explain(self, exercise: Exercise, clean: Program, *, crashes: bool) -> None:
         if not (failing := self._failing(exercise)):
@@ -142,19 +150,23 @@ class Attempt:
         sheet = self.sheets[exercise.id]
         stuck = any(item.status == "timeout" for _, item in failing)
         caller = functools.partial(clean.call, exercise.id, one_by_one=crashes, short_wait=stuck)
-        feedback = Feedback(exercise, self._rubric, self._preview.caller(exercise.id, caller))
+        feedback = Feedback(
+            self._rubric.practice(exercise), self._early.caller(exercise.id, caller)
+        )
         wrong = [item for _, item in failing if item.status in ("failed", "error")]
-        if exercise.id not in self._entangled:  # or an earlier mistake would be named as its own
+        if (
+            exercise.id not in self._inherits_a_mistake
+        ):  # or an earlier mistake would be named as its own
             catalogues = self._catalogues.setdefault(exercise.id, {})
             sheet.diagnoses = feedback.diagnose([item.id for item in wrong], catalogues)
-        feedback.illustrate(failing, self._work)
+        feedback.illustrate(failing, self._work, functools.partial(self._rubric.search, exercise))
         for item in wrong:
             if isinstance(failure := self._verdicts[exercise.id][item.id].failure, MismatchError):
                 seen = failure.case, outcome_text(failure.outcome)
                 self.evidence.hidden_failures[exercise.id, item.id] = seen
         example = next((item.example for item in wrong if item.example), None)
         if example and not any(each.kind == "misconception" for each in sheet.diagnoses):
-            gives = f"{example.call} gives {example.returned or 'an error'}"
+            gives = f"{example.call.splitlines()[-1]} gives {example.returned or 'an error'}"
             self.evidence.unexplained[exercise.id] = feedback.fingerprint(), gives
 
 

@@ -9,7 +9,8 @@ from grader.course.cases import Families, read_frozen
 from grader.course.loader import load_course
 from grader.course.solutions import Solutions
 from grader.marking.fixtures import CURRENT
-from grader.marking.student import Student, in_process
+from grader.marking.stand_in import Reference, StandIn
+from grader.marking.student import Student
 from grader.marking.work import Work
 from grader.runner.launcher import Launcher
 from grader.submission.reading import read_submission
@@ -23,6 +24,7 @@ class Debugger:
         self.work = None
         if path := config.getoption("--student-code"):
             self.work = Work(read_submission(path, course.functions))
+            self.work.code.scenarios = {e.id: self.solutions.scenarios(e) for e in course.exercises}
             launcher = Launcher(course.packages, [], course.limits)
             self.program = launcher.runner().open(self.work.code)
             config.add_cleanup(launcher.__exit__)
@@ -30,14 +32,14 @@ class Debugger:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         exercise = self.course.exercise(item.path.parent.name)
-        reference = self.solutions.reference(exercise)
+        reference = Reference(self.solutions, exercise)
         caller = (
             functools.partial(self.program.call, exercise.id)
             if self.work
-            else in_process(vars(reference))
+            else StandIn(self.solutions, exercise)
         )
         item.config.stash[CURRENT] = {
-            "student": Student(caller),
-            "reference": reference,
+            "student": Student(caller, reference),
+            "reference": reference.code,
             "cases": Families(read_frozen(self.solutions, exercise), hidden=True),
         }

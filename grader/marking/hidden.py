@@ -5,62 +5,79 @@ from collections.abc import Callable, Sequence
 
 from msgspec import structs
 
+from grader.core import codec
 from grader.core.errors import CourseError, SandboxError
-from grader.core.practice import Check, Practice, Probe
+from grader.core.outcome import Caller
+from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios
+from grader.core.values import Raises
 from grader.course.cases import Cases, Families, read_frozen
 from grader.course.model import Course, Exercise
-from grader.course.parts import Curve, Diagram, Family
+from grader.course.parts import Family
 from grader.course.solutions import Solutions
 from grader.marking.checks import CollectedCheck, collect_checks
 from grader.marking.recording import Recorder, practice_from
 from grader.marking.rubric import Rubric, Verdict, status_of
-from grader.marking.student import Caller, MismatchError, Student, in_process
+from grader.marking.stand_in import Reference, StandIn
+from grader.marking.student import MismatchError, Student
 from grader.runner.wire import Loan
 
 
-class _Bench:
-    """What one exercise's checks need, each part loaded when first used."""
+class ExerciseChecks:
+    """One exercise's checks and what they need, each part worked out when first used."""
 
     def __init__(
         self, solutions: Solutions, exercise: Exercise, collected: dict[str, CollectedCheck]
     ) -> None:
-        self.solutions, self.exercise, self.collected = solutions, exercise, collected
-        self.path = self.solutions.course.private(exercise, "checks.py")
+        self.solutions, self.exercise, self._collected = solutions, exercise, collected
+        self.path = solutions.course.private(exercise, "checks.py")
         self.checks = [each.check for each in collected.values()]
         if not self.checks:
             raise CourseError(f"{self.path} has no checks. Add a function named test_something.")
-        for name in {each.id for each in self.checks} & {each.id for each in exercise.questions}:
+        for name in collected.keys() & {each.id for each in exercise.questions}:
             raise CourseError(f"{self.path}: test_{name} has a question's id. Rename one of them.")
-        self.reference = self.solutions.reference(exercise)
-        self.frozen = read_frozen(self.solutions, exercise)
+        self.reference = Reference(solutions, exercise)
+        self.frozen = read_frozen(solutions, exercise)
         self.hidden = Families(self.frozen, hidden=True)
-        self.proven: set[str] = set()
+        self._stand_in = StandIn(solutions, exercise)
+        self._proven: set[str] = set()
 
     def run(self, check: Check, student: Student, cases: Families) -> BaseException | None:
-        return self.collected[check.id].run(student=student, reference=self.reference, cases=cases)
+        values = {"student": student, "reference": self.reference.code, "cases": cases}
+        return self._collected[check.id].run(**values)
 
     def run_on_reference(self, check: Check, student: Student, cases: Families) -> None:
         if failure := self.run(check, student, cases):
-            said = self.solutions.fault(self.path, failure)
+            refused = isinstance(failure, MismatchError) and isinstance(failure.expected, Raises)
+            crashed = (
+                self._stand_in.last_error
+                if student._last and student._last.trouble and not refused
+                else None
+            )
+            said = self.solutions.fault(self.path, crashed or failure)
             raise CourseError(f"The reference does not pass test_{check.id}. {said}")
 
     def prove(self, check: Check) -> None:
         """Before a check counts against anybody in an unusual way, the reference must pass it."""
-        if check.id not in self.proven:
-            self.run_on_reference(check, Student(in_process(vars(self.reference))), self.hidden)
-            self.proven.add(check.id)
+        if check.id not in self._proven:
+            self.run_on_reference(check, Student(self._stand_in, self.reference), self.hidden)
+            self._proven.add(check.id)
 
     @functools.cached_property
-    def recordings(self) -> dict[str, Recorder]:
+    def recorders(self) -> dict[str, Recorder]:
         cases = Families(self.frozen, hidden=False)
-        recordings = {check.id: Recorder(self.solutions, self.exercise) for check in self.checks}
+        workings = self.solutions.workings(self.exercise)
+        recorders = {}
         for check in self.checks:
-            self.run_on_reference(check, recordings[check.id], cases)
-        return recordings
+            recorders[check.id] = Recorder(self._stand_in, self.reference, workings)
+            self.run_on_reference(check, recorders[check.id], cases)
+        return recorders
 
     @functools.cached_property
     def probes(self) -> dict[str, list[Probe]]:
-        return {check: recorder._probes for check, recorder in self.recordings.items()}
+        return {
+            check: recorder._finish(self._collected[check].function)
+            for check, recorder in self.recorders.items()
+        }
 
     @functools.cached_property
     def practice(self) -> Practice:
@@ -74,9 +91,9 @@ class _Bench:
         return [*map(self._with_true_values, declared(Curve).values()), *declared(Diagram).values()]
 
     def _with_true_values(self, curve: Curve) -> Curve:
-        cases = Cases(tuple(arguments) for _, arguments in curve.points)
         with self.solutions.blamed(self.path.with_name("working.py")):
-            return structs.replace(curve, expected=cases.answers(getattr(self.reference, curve.of)))
+            heights, _ = Cases(curve.batch.calls).answers(getattr(self.reference.code, curve.of))
+        return structs.replace(curve, expected=heights)
 
     @functools.cached_property
     def loans(self) -> list[Loan]:
@@ -89,58 +106,75 @@ class HiddenRubric(Rubric):
     def __init__(self, course: Course, exercises: Sequence[Exercise]) -> None:
         self.solutions = Solutions(course)
         self._collected = collect_checks(self.solutions, exercises)
-        self._benches: dict[str, _Bench] = {}
+        self._loaded: dict[str, ExerciseChecks] = {}
 
-    def _bench(self, exercise: Exercise) -> _Bench:
-        if exercise.id not in self._benches:
-            self._benches[exercise.id] = _Bench(
-                self.solutions, exercise, self._collected[exercise.id]
-            )
-        return self._benches[exercise.id]
+    def of(self, exercise: Exercise) -> ExerciseChecks:
+        if exercise.id not in self._loaded:
+            collected = self._collected[exercise.id]
+            self._loaded[exercise.id] = ExerciseChecks(self.solutions, exercise, collected)
+        return self._loaded[exercise.id]
 
     def prepare(self, exercises: Sequence[Exercise]) -> None:
         """Find a course's plainest faults now, and not once for each student."""
         for exercise in filter(self.covers, exercises):
-            self._bench(exercise)
+            self.of(exercise)
 
     def covers(self, exercise: Exercise) -> bool:
         return exercise.id in self._collected
 
     def checks(self, exercise: Exercise) -> list[Check]:
-        return self._bench(exercise).checks
+        return self.of(exercise).checks
 
     def judge(self, exercise: Exercise, check: Check, caller: Caller) -> Verdict:
-        bench, student = self._bench(exercise), Student(caller)
-        failure = bench.run(check, student, bench.hidden)
+        checks = self.of(exercise)
+        student = Student(caller, checks.reference)
+        failure = checks.run(check, student, checks.hidden)
         if failure is None:
-            return Verdict("passed")
+            return Verdict("passed", None, student._called)
         if isinstance(failure, SandboxError):
             raise failure
         if not isinstance(failure, MismatchError):
-            bench.prove(check)
-        return Verdict(status_of(student._last, exercise), failure)
+            checks.prove(check)
+        return Verdict(status_of(student._last, exercise), failure, student._called)
 
     def practice(self, exercise: Exercise) -> Practice:
-        return self._bench(exercise).practice
+        return self.of(exercise).practice
 
     def probes(self, exercise: Exercise) -> dict[str, list[Probe]]:
-        return self._bench(exercise).probes  # without the misconceptions, which are slow
+        return self.of(exercise).probes  # without the misconceptions, which are slow
+
+    def scenarios(self, exercise: Exercise) -> Scenarios:
+        return self.solutions.scenarios(exercise)
 
     def figures(self, exercise: Exercise) -> list[Curve | Diagram]:
-        return self._bench(exercise).figures
+        return self.of(exercise).figures
 
     def loans(self, exercise: Exercise) -> list[Loan]:
-        return self._bench(exercise).loans
+        return self.of(exercise).loans
 
     def search(
         self, exercise: Exercise, check: Check, fails: Callable[[Probe], bool]
     ) -> Probe | None:
-        from grader.course.strategies import smallest
+        from grader.course.strategies import smallest  # Hypothesis is slow to import
 
-        bench = self._bench(exercise)
-        bench.prove(check)
+        checks = self.of(exercise)
+        checks.prove(check)
         families = self.solutions.declared(exercise, "inputs.py", Family)
-        for (_, family), probe_of in bench.recordings[check.id]._makers.items():
-            if family in families and (found := smallest(families[family], probe_of, fails)):
+
+        def may_be_shown(probe: Probe) -> bool:
+            return probe.packed not in self._hidden_calls and fails(probe)
+
+        for (_, family), probe_of in checks.recorders[check.id]._makers.items():
+            if family in families and (found := smallest(families[family], probe_of, may_be_shown)):
                 return found
         return None
+
+    @functools.cached_property
+    def _hidden_calls(self) -> set[bytes]:
+        """Of the whole course, since exercises share their inputs."""
+        return {
+            codec.pack(codec.unpack_call(bytes(case)))
+            for exercise in self.solutions.course.exercises
+            for family in read_frozen(self.solutions, exercise).families.values()
+            for case in family.hidden
+        }

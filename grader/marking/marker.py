@@ -81,8 +81,8 @@ def _message_lines(item: Item, diagnoses: Sequence[Diagnosis]) -> Iterator[str]:
     yield item.summary
     yield from (diagnosis.message for diagnosis in diagnoses)
     if example := item.example:
-        yield f"Call:     {example.call}"
-        for table in example.inputs:
+        yield "Call:     " + example.call.replace("\n", "\n          ")
+        for table in [*example.inputs, *example.outputs]:
             rows = (", ".join(row) for row in [table.columns, *table.rows])
             yield f"{table.title}: {' | '.join(rows)}"
         if example.returned:

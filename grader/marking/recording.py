@@ -6,79 +6,102 @@ So an author writes each check once, and a handout can do without the reference.
 import functools
 import inspect
 from collections.abc import Callable
+from typing import Any
 
+from grader.core import codec
 from grader.core.errors import CourseError
-from grader.core.expected import Raises, as_outcome, is_number, plain, satisfies
+from grader.core.expected import as_outcome, is_number, satisfies
+from grader.core.outcome import Caller
 from grader.core.practice import Check, Practice, Probe, Symptoms
-from grader.course.cases import Cases, mirrored
+from grader.core.values import AnyOf, Call, Raises
+from grader.course.cases import Cases
 from grader.course.model import Exercise, suggestion
-from grader.course.parts import Arguments, Function
+from grader.course.parts import Function, Worked
 from grader.course.solutions import Solutions
-from grader.marking.student import Student, behaviour, in_process
-from grader.runner import wire
-from grader.runner.replies import Outcome
+from grader.marking.assertions import other_results_allowed
+from grader.marking.stand_in import Reference, behaviour
+from grader.marking.student import Student
 
 
 class Recorder(Student):
     """A student who is the reference, and who writes down all that a check asks."""
 
-    def __init__(self, solutions: Solutions, exercise: Exercise) -> None:
-        reference = vars(solutions.reference(exercise))
-        self._functions = {name: reference[name] for name in exercise.functions}
-        super().__init__(in_process(self._functions))
-        self._workings = solutions.workings(exercise)
+    def __init__(self, caller: Caller, reference: Reference, workings: dict[str, Worked]) -> None:
+        super().__init__(caller, reference)
+        self._workings = workings
         self._probes: list[Probe] = []
+        self._direct: list[Probe] = []  # those that the check judges with its own `assert`
         # How to make more probes like them, by function and family.
-        self._makers: dict[tuple[str, str], Callable[[Arguments], Probe]] = {}
+        self._makers: dict[tuple[str, str], Callable[[Call], Probe]] = {}
 
     def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
         super()._expect(name, cases, oracle)
-        make = self._makers[name, cases.family] = functools.partial(
-            self._probe, name, oracle, cases.when
-        )
-        self._probes += map(make, cases)
+        self._makers[name, cases.family] = functools.partial(self._ask, name, oracle, cases.when)
+        for packed, expected in zip(cases.packed, cases.answers(oracle)[0], strict=True):
+            self._probes.append(self._probe(name, packed, expected, cases.when))
 
-    def _call(self, name: str, arguments: Arguments) -> Outcome:
-        expected = behaviour(self._functions[name], wire.pack(arguments))
-        self._probes.append(self._probe(name, lambda *_: expected, "", arguments))
-        return super()._call(name, arguments)
+    def _call(self, name: str, packed: bytes) -> Any:
+        probe = self._probe(name, packed, self._reference.answer(name, packed)[0], "")
+        self._probes.append(probe)
+        self._direct.append(probe)
+        return super()._call(name, packed)
 
-    def _probe(self, name: str, oracle: Function, when: str, arguments: Arguments) -> Probe:
-        packed = wire.pack(arguments)
-        expected = plain(oracle(*wire.unpack(packed)))
-        worked = None if isinstance(expected, Raises) else self._workings.get(name)
-        return Probe(
-            name, arguments, expected, when, worked(*wire.unpack(packed)) if worked else None
-        )
+    def _ask(self, name: str, oracle: Function, when: str, call: Call) -> Probe:
+        case = Cases.of([call])
+        return self._probe(name, case.packed[0], case.answers(oracle)[0][0], when)
+
+    def _probe(self, name: str, packed: bytes, expected: Any, when: str) -> Probe:
+        probe = Probe(name, codec.unpack_call(packed), expected, when)
+        if name in self._workings and not isinstance(expected, Raises):
+            call = codec.unpack_call(packed)
+            probe.working = self._workings[name](*call, **call.keywords)
+        return probe
+
+    def _finish(self, check: Function) -> list[Probe]:
+        raised = {p.expected.name for p in self._direct if isinstance(p.expected, Raises)}
+        perhaps = other_results_allowed(check, raised) if self._direct else None
+        for probe in self._direct:
+            probe.perhaps = perhaps
+            if perhaps is None and isinstance(probe.expected, bool):  # to `==`, True is 1
+                probe.perhaps = AnyOf(int(probe.expected))
+        return self._probes
 
 
 def practice_from(
     solutions: Solutions, exercise: Exercise, checks: list[Check], probes: dict[str, list[Probe]]
 ) -> Practice:
-    reference = vars(solutions.reference(exercise))
-    parameters = {
-        name: list(inspect.signature(reference[name]).parameters) for name in exercise.functions
-    }
-    practice = Practice(checks, probes, parameters)
+    reference = Reference(solutions, exercise)
+    functions = {name: getattr(reference.code, name) for name in reference.names}
+    parameters = {name: _parameters(function) for name, function in functions.items()}
+    practice = Practice(checks, probes, parameters, scenarios=solutions.scenarios(exercise))
     for mistake in solutions.mistakes(exercise):
-        if mistake.of not in reference:
+        if not hasattr(reference.code, mistake.of):
             raise CourseError(
                 f"{solutions.course.private(exercise, 'mistakes.py')}: "
-                f"{mistake.behaviour.__name__} "
-                f"is a mistake of '{mistake.of}', which the reference lacks. "
-                f"{suggestion(mistake.of, exercise.functions)}"
+                f"{mistake.behaviour.__name__} is a mistake of '{mistake.of}', which the reference "
+                f"lacks. {suggestion(mistake.of, reference.names)}"
             )
-        if calls := [wire.pack(probe.arguments) for probe in practice.probes_of(mistake.of)]:
-            outcomes = [behaviour(mistake, call) for call in calls]
-            practice.mistakes.append(Symptoms(mistake.of, mistake.diagnoses, outcomes))
-    for name in exercise.functions:
-        if all(
-            (is_number(probe.expected) or isinstance(probe.expected, Raises))
-            and satisfies(
-                as_outcome(behaviour(reference[name], wire.pack(mirrored(probe.arguments)))),
-                probe.expected,
-            )
-            for probe in practice.probes_of(name)
-        ):
-            practice.symmetric.append(name)
+        wrong = solutions.with_scenarios(exercise, {mistake.of: mistake.behaviour})
+        for name in reference.names:
+            affected = mistake.of in (name, *practice.scenarios.functions_behind(name))
+            if affected and (tried := practice.probes_of(name)):
+                outcomes = [behaviour(getattr(wrong, name), probe.packed) for probe in tried]
+                practice.mistakes.append(Symptoms(name, mistake.diagnoses, outcomes))
+    practice.symmetric = [
+        name
+        for name, function in functions.items()
+        if all(_ignores_order(function, probe) for probe in practice.probes_of(name))
+    ]
     return practice
+
+
+def _parameters(function: Function) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+
+
+def _ignores_order(function: Function, probe: Probe) -> bool:
+    if not (is_number(probe.expected) or isinstance(probe.expected, Raises)):
+        return False
+    mirrored = behaviour(function, codec.pack(probe.arguments.mirrored()))
+    return satisfies(as_outcome(mirrored), probe.expected)

@@ -1,24 +1,21 @@
 """What marks are measured against: a course's hidden checks, or a handout's practice cases."""
 
-import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from grader.core.expected import satisfies
-from grader.core.practice import Check, Practice, Probe
+from grader.core.outcome import Caller, Outcome
+from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios, try_probes
 from grader.core.result import Status
 from grader.course.model import Exercise
-from grader.course.parts import Curve, Diagram
-from grader.marking.student import Caller
-from grader.runner import wire
-from grader.runner.replies import Outcome
 from grader.runner.wire import Loan
 
 
 class Verdict(NamedTuple):
     status: Status
     failure: BaseException | None = None  # may show a hidden input: for staff alone
+    called: Collection[str] = ()  # functions and scenarios
 
 
 class Rubric(ABC):
@@ -38,6 +35,9 @@ class Rubric(ABC):
 
     def probes(self, exercise: Exercise) -> dict[str, list[Probe]]:
         return self.practice(exercise).probes
+
+    def scenarios(self, exercise: Exercise) -> Scenarios:
+        return self.practice(exercise).scenarios
 
     def loans(self, exercise: Exercise) -> list[Loan]:
         """The references that may stand in for the student's earlier exercises."""
@@ -61,10 +61,15 @@ class PracticeRubric(Rubric):
 
     def judge(self, exercise: Exercise, check: Check, caller: Caller) -> Verdict:
         probes = self.practice(exercise).probes[check.id]
+        status: Status = "passed"
         for probe, outcome in zip(probes, try_probes(probes, caller), strict=True):
-            if not satisfies(outcome, probe.expected):
-                return Verdict(status_of(outcome, exercise))
-        return Verdict("passed")
+            if satisfies(outcome, probe.expected):
+                continue
+            wrong = status_of(outcome, exercise)
+            if wrong == "missing" or probe.perhaps is None or not satisfies(outcome, probe.perhaps):
+                return Verdict(wrong)
+            status = "ungraded"
+        return Verdict(status)
 
     def practice(self, exercise: Exercise) -> Practice:
         return self._practice[exercise.id]
@@ -73,19 +78,12 @@ class PracticeRubric(Rubric):
         return self.practice(exercise).figures
 
 
-def try_probes(probes: Sequence[Probe], caller: Caller) -> list[Outcome]:
-    return [
-        outcome
-        for function, run in itertools.groupby(probes, lambda probe: probe.function)
-        for outcome in caller(function, [wire.pack(probe.arguments) for probe in run])
-    ]
-
-
 def status_of(wrong: Outcome | None, exercise: Exercise) -> Status:
     trouble = wrong.trouble if wrong else None
     if trouble is None:
         return "failed"
-    unwritten = "NotImplementedError" in trouble.types and trouble.inside in exercise.functions
+    owner = trouble.inside.partition(".")[0]
+    unwritten = "NotImplementedError" in trouble.types and owner in exercise.functions
     if unwritten or trouble.kind == "absent":
         return "missing"
     return "timeout" if trouble.kind == "timeout" else "error"

@@ -2,86 +2,85 @@
 
 import builtins
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from grader.core.expected import Raises, as_outcome, plain, satisfies
+from grader.core import codec
+from grader.core.expected import satisfies
+from grader.core.outcome import Batch, Caller, Outcome
+from grader.core.values import Call, Raises
 from grader.course.cases import Cases
 from grader.course.parts import Function
 from grader.diagnosis.describe import call_text, expected_text, outcome_text
-from grader.runner import wire
-from grader.runner.replies import Outcome
-
-# Makes calls to the function of this name, each with packed arguments.
-Caller = Callable[[str, Sequence[bytes]], list[Outcome]]
+from grader.marking.conforming import conformed
+from grader.marking.stand_in import Reference
 
 
 class MismatchError(AssertionError):
-    def __init__(
-        self, function: str, arguments: Sequence[Any], outcome: Outcome, expected: Any
-    ) -> None:
-        self.function, self.arguments = function, arguments
+    def __init__(self, function: str, packed: bytes, outcome: Outcome, expected: Any) -> None:
+        self.function, self.packed = function, packed
         self.outcome, self.expected = outcome, expected
 
     @property
     def case(self) -> str:
-        return (
-            f"{call_text(self.function, self.arguments)} should give {expected_text(self.expected)}"
-        )
+        call = call_text(self.function, codec.unpack_call(self.packed))
+        return f"{call} should give {expected_text(self.expected)}"
 
     def __str__(self) -> str:
         return f"{self.case}, and gave {outcome_text(self.outcome)}"
 
 
 class Student:
-    """The `student` fixture."""
+    """The `student` fixture. Its own names start with _, so that none hides a function's."""
 
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
+    def __init__(self, caller: Caller, reference: Reference) -> None:
+        self._caller, self._reference = caller, reference
+        self._called: set[str] = set()
         self._last: Outcome | None = None
 
     def __getattr__(self, name: str) -> "StudentFunction":
         if name.startswith("_"):
             raise AttributeError(name)
+        self._reference.require(name)
         return StudentFunction(self, name)
 
     def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
         if not cases:
             raise ValueError("a check was given no cases, so it could never fail")
-        answers = cases.answers(oracle)
-        for arguments, outcome, expected in zip(
-            cases, self._caller(name, cases.packed), answers, strict=True
-        ):
+        answers, room = cases.answers(oracle)
+        outcomes = self._caller(Batch(name, cases.packed, room))
+        self._called.add(name)
+        for packed, outcome, expected in zip(cases.packed, outcomes, answers, strict=True):
             if not satisfies(outcome, expected):
                 self._last = outcome
-                raise MismatchError(name, arguments, outcome, expected)
+                raise MismatchError(name, packed, outcome, expected)
 
-    def _call(self, name: str, arguments: tuple[Any, ...]) -> Outcome:
-        [self._last] = self._caller(name, [wire.pack(arguments)])
-        return self._last
+    def _call(self, name: str, packed: bytes) -> Any:
+        model, room = self._reference.answer(name, packed)
+        [self._last] = self._caller(Batch(name, [packed], room))
+        self._called.add(name)
+        if (trouble := self._last.trouble) is None:
+            return conformed(self._last.value, model)
+        for kind in (getattr(builtins, each, None) for each in trouble.types):
+            if isinstance(kind, type) and issubclass(kind, Exception):
+                raise kind.__new__(kind, trouble.message.removeprefix(f"{trouble.types[0]}: "))
+        raise MismatchError(name, packed, self._last, ...)
 
 
 class StudentFunction:
     def __init__(self, student: Student, name: str) -> None:
         self.student, self.name = student, name
 
-    def __call__(self, *arguments: Any) -> Any:
-        outcome = self.student._call(self.name, arguments)
-        if outcome.trouble is None:
-            return outcome.value
-        for name in outcome.trouble.types:
-            kind = getattr(builtins, name, None)
-            if isinstance(kind, type) and issubclass(kind, Exception):
-                raise kind.__new__(kind, outcome.trouble.message)
-        raise MismatchError(self.name, arguments, outcome, ...)
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self.student._call(self.name, codec.pack(Call(*arguments, **keywords)))
 
 
 def expect_same(function: StudentFunction, oracle: Function, cases: Iterable[Any]) -> None:
     """On every case, the student's function gives what `oracle` gives, or allows."""
     __tracebackhide__ = True
-    function.student._expect(
-        function.name, cases if isinstance(cases, Cases) else Cases(cases), oracle
-    )
+    if not isinstance(function, StudentFunction):
+        raise TypeError("the first argument must be the student's function, such as student.mean")
+    function.student._expect(function.name, Cases.of(cases), oracle)
 
 
 def expect_raises(function: StudentFunction, kind: type[Exception], cases: Iterable[Any]) -> None:
@@ -92,17 +91,4 @@ def expect_raises(function: StudentFunction, kind: type[Exception], cases: Itera
 
 @functools.cache
 def _raising(kind: str) -> Function:
-    return lambda *arguments: Raises(kind)
-
-
-def behaviour(function: Function, packed: bytes) -> Any:
-    """What one of the course's own functions does, as an expectation."""
-    try:
-        return plain(function(*wire.unpack(packed)))
-    except Exception as error:
-        return Raises(type(error))
-
-
-def in_process(functions: dict[str, Function]) -> Caller:
-    """Lets the course's own code, which is trusted, stand in for a student's."""
-    return lambda name, calls: [as_outcome(behaviour(functions[name], call)) for call in calls]
+    return lambda *arguments, **keywords: Raises(kind)

@@ -46,11 +46,13 @@ class Work:
         text = b"".join(lines[line - 1 : line]).decode("utf-8-sig", "replace")
         return Location(path, line, "" if "\0" in text else text.strip()[:_MAX_LINE], cell.number)
 
-    def definition(self, exercise: Exercise, function: str) -> Location | None:
+    def definition(self, function: str) -> Location | None:
         place = None
         for piece, (name, _, cell) in enumerate(self._cells):
-            if name == self._module_of.get(exercise.id):
-                for found in re.finditer(rb"\bdef +%b\b" % function.encode(), cell.source):
+            if name in self._module_of.values():
+                for found in re.finditer(
+                    rb"\b(?:def|class) +%b\b" % function.encode(), cell.source
+                ):
                     place = piece, cell.source.count(b"\n", 0, found.start()) + 1
         return self.locate(place)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.runner.wire import MAX_TEXT, encodable
 
-# The fields of `replies.Trouble`.
+# The fields of `outcome.Trouble`.
 Trouble = dict[str, Any]
 
 _SAVE_AS_UTF8 = "In your editor choose Save As, with the encoding UTF-8."
@@ -22,7 +22,7 @@ def raised(error: BaseException, pieces: Mapping[str, int], packages: Sequence[s
     details: dict[str, Any] = {"types": [kind.__name__ for kind in type(error).__mro__]}
     for frame, line in traceback.walk_tb(error.__traceback__):
         if (piece := pieces.get(frame.f_code.co_filename)) is not None:
-            details |= {"place": (piece, line or 0), "inside": frame.f_code.co_name}
+            details |= {"place": (piece, line or 0), "inside": frame.f_code.co_qualname}
     kind = "memory" if isinstance(error, MemoryError) else "raised"
     return trouble(kind, _sentence(error, packages), **details)
 
@@ -81,11 +81,14 @@ def absent_function(module: ModuleType, name: str) -> Trouble:
     return trouble("absent", f"There is no function called {name}.")
 
 
-def wrong_parameters(function: Any, name: str, count: int, pieces: Mapping[str, int]) -> Trouble:
+def wrong_parameters(
+    function: Any, name: str, count: int, keywords: Mapping[str, Any], pieces: Mapping[str, int]
+) -> Trouble:
     code = function.__code__
     takes = ", ".join(code.co_varnames[: code.co_argcount])
+    named = f" and {', '.join(f'{keyword}=' for keyword in keywords)}" if keywords else ""
     message = (
-        f"{name} is called with {count} argument{'s' * (count != 1)}, but yours is "
+        f"{name} is called with {count} argument{'s' * (count != 1)}{named}, but yours is "
         f"{name}({takes}). Keep the parameters that the stub gave it."
     )
     return trouble("misnamed", message, place=(pieces[code.co_filename], code.co_firstlineno))

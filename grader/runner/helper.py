@@ -16,6 +16,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
 
+from grader.core import codec
 from grader.runner import wire, worker
 
 if sys.platform != "win32":
@@ -94,12 +95,12 @@ class _Helper:
             self.forget_the_kit()
             self.prove_confinement()
         except (self.linux.UnavailableError, OSError) as error:
-            control.send(wire.pack(("", str(error))))
+            control.send(codec.pack(("", str(error))))
             # To leave with requests unread would lose the reply.
             while control.recv(wire.CONTROL_BYTES):
                 pass
             return
-        control.send(wire.pack((self.confinement.name, "")))
+        control.send(codec.pack((self.confinement.name, "")))
         self.serve(control)
 
     def prove_confinement(self) -> None:
@@ -126,16 +127,16 @@ class _Helper:
         gc.freeze()  # a worker's collector then leaves the shared pages alone
         with contextlib.suppress(ConnectionError):
             while (received := socket.recv_fds(control, wire.CONTROL_BYTES, 1))[0]:
-                match wire.unpack(received[0]), received[1]:
+                match codec.unpack(received[0]), received[1]:
                     case ("preload", names), _:
                         _preload(names)
                     case ("fork", names), [channel]:
                         _preload(names)
-                        control.send(wire.pack(self.fork_worker(control, channel)))
+                        control.send(codec.pack(self.fork_worker(control, channel)))
                     case ("branch", cores), [channel]:
                         control = self.branch(control, channel, cores)
                     case ("status", pid), _:
-                        control.send(wire.pack(self.exit_code(pid)))
+                        control.send(codec.pack(self.exit_code(pid)))
                     case ("end", pid), _:
                         self.end(pid)
         for pid in list(self.workers):

@@ -51,6 +51,7 @@ class Interpreter:
     def slow_imports(self, sources: Sources) -> list[str]:
         """What to import before the student's code starts, so that it is not billed for that."""
         text = b" ".join(source for _, source in sources.pieces)
+        text += " ".join(each.source for each in sources.scenarios.values()).encode()
         names = [name for name in (*_SLOW_TO_IMPORT, *self.packages) if name.encode() in text]
         if "numpy" in names:
             names += [module for word, module in _NUMPY_ON_FIRST_USE.items() if word in text]

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from grader.core import codec
 from grader.core.errors import SandboxError
 from grader.runner import wire
 from grader.runner.interpreter import Interpreter
@@ -99,15 +100,15 @@ class _Control:
     def tell(self, *request: object, handing: socket.socket | None = None) -> None:
         try:
             socket.send_fds(
-                self._connection, [wire.pack(request)], [handing.fileno()] if handing else []
+                self._connection, [codec.pack(request)], [handing.fileno()] if handing else []
             )
         except OSError:
             raise SandboxError(_STOPPED) from None
 
     def receive(self) -> Any:
         try:
-            return wire.unpack(self._connection.recv(wire.CONTROL_BYTES))
-        except (OSError, EOFError):
+            return codec.unpack(self._connection.recv(wire.CONTROL_BYTES))
+        except (OSError, ValueError):
             raise SandboxError(_STOPPED) from None
 
     def ask(self, *request: object, handing: socket.socket | None = None) -> Any:

@@ -1,12 +1,12 @@
 """What marking needs of whatever runs a student's code. Each back end provides it."""
 
-from collections.abc import Sequence
 from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct, field
 
-from grader.runner.replies import Outcome, Trouble
-from grader.runner.wire import Loan, Place
+from grader.core.outcome import Batch, Outcome, Place, Trouble
+from grader.core.practice import Scenarios
+from grader.runner.wire import Loan
 
 UNCONFINED = "none"
 
@@ -27,6 +27,7 @@ class Sources(Struct):
 
     pieces: list[tuple[str, bytes]]  # module name and source; a notebook has one for each cell
     aliases: dict[str, str]  # other names that import a module
+    scenarios: dict[str, Scenarios] = {}  # by exercise
     loans: list[Loan] = []
     # Top-level statements that killed a worker. Later workers skip them, so each is paid for once.
     fatal: dict[Place, Trouble] = field(default_factory=dict)
@@ -49,13 +50,12 @@ class Program(Protocol):
     def call(
         self,
         module: str,
-        function: str,
-        calls: Sequence[bytes],
+        batch: Batch,
         *,
         one_by_one: bool = False,
         short_wait: bool = False,
     ) -> list[Outcome]:
-        """One outcome for each packed argument list.
+        """One outcome for each call.
 
         Calls after one that loses the worker share its trouble. `one_by_one` is slower, and makes
         the first of them the call at fault. `short_wait` gives up early, at no cost to the

@@ -1,37 +1,23 @@
 """Reads what a worker sends. Student code can write anything there, so nothing is trusted."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.runner.wire import REPLY_MARK, Place, from_wire
+from grader.core import codec
+from grader.core.outcome import LEAST_ROOM, Batch, Outcome, Place, Trouble
+from grader.runner.wire import REPLY_MARK
 
-MAX_REPLY_BYTES = 8 << 20  # for one batch of calls
+LEAST_REPLY_BYTES = 8 << 20  # for one request
+_BYTES_PER_ELEMENT = 16
 
-_Text = Annotated[str, Meta(max_length=5000)]
 _CRASH_PLACE = re.compile(rb'File "<piece (\d{1,6})>", line (\d{1,9})')
 
 
 class GarbledError(Exception):
     """The worker sent something that it never would by itself."""
-
-
-class Trouble(Struct, frozen=True):
-    """Why a call gave no value, or why a top-level statement was skipped."""
-
-    kind: Literal["raised", "syntax", "absent", "misnamed", "memory", "timeout", "died"]
-    message: _Text
-    types: tuple[_Text, ...] = ()  # the exception's class and its bases
-    place: Place | None = None
-    inside: _Text = ""  # the student's function that raised
-
-
-class Outcome(Struct, array_like=True):
-    value: Any = None
-    printed: _Text = ""
-    trouble: Trouble | None = None
 
 
 class At(Struct, array_like=True, tag="at"):
@@ -57,15 +43,17 @@ _decoder = msgspec.json.Decoder(Reply)
 class ReplyReader:
     """Splits the bytes that answer one request into replies."""
 
-    def __init__(self) -> None:
+    def __init__(self, batch: Batch | None = None) -> None:
+        elements = (batch.room - LEAST_ROOM) * len(batch.calls) if batch else 0
+        self._limit = LEAST_REPLY_BYTES + _BYTES_PER_ELEMENT * elements
         self.crash_place: Place | None = None
         self._size = 0
         self._unfinished = bytearray()
 
     def feed(self, data: bytes) -> list[Reply]:
         self._size += len(data)
-        if self._size > MAX_REPLY_BYTES:
-            raise GarbledError(f"it sent back more than {MAX_REPLY_BYTES >> 20} MB")
+        if self._size > self._limit:
+            raise GarbledError(f"it sent back more than {self._limit >> 20} MB")
         self._unfinished += data
         if b"\n" not in data:
             return []
@@ -85,7 +73,7 @@ def _decode(line: bytearray) -> Reply:
         if isinstance(reply, Outcomes):
             for outcome in reply.outcomes:
                 if type(outcome.value) is not float:
-                    outcome.value = from_wire(outcome.value)
+                    outcome.value = codec.decode(outcome.value, trusted=False)
     except (ValueError, RecursionError, msgspec.DecodeError):
         raise GarbledError("it wrote to the grader's connection") from None
     return reply

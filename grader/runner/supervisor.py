@@ -4,10 +4,13 @@ import contextlib
 import signal
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
+import msgspec
 from msgspec import structs
 
+from grader.core import codec
+from grader.core.outcome import Batch, Outcome, Trouble
 from grader.runner import wire
 from grader.runner.process import TICK_SECONDS, Process
 from grader.runner.protocol import Limits, Sources
@@ -15,12 +18,10 @@ from grader.runner.replies import (
     At,
     GarbledError,
     Loaded,
-    Outcome,
     Outcomes,
     OutOfMemory,
     Reply,
     ReplyReader,
-    Trouble,
 )
 from grader.runner.wire import Place
 
@@ -79,22 +80,22 @@ class SupervisedProgram:
     def call(
         self,
         module: str,
-        function: str,
-        calls: Sequence[bytes],
+        batch: Batch,
         *,
         one_by_one: bool = False,
         short_wait: bool = False,
     ) -> list[Outcome]:
-        module = self._code.aliases.get(module, module)
-        name = f"{module}.{function}"
+        exercise, module = module, self._code.aliases.get(module, module)
+        name, calls = f"{module}.{batch.function}", batch.calls
         self.load(module)
         outcomes: list[Outcome] = []
         trouble = self._exhausted.get(module) or self._exhausted.get(name)
         if calls and not trouble:
             patience = self._limits.seconds_per_call / (8 if short_wait else 1)
-            request = ("call", module, function, list(calls), one_by_one)
+            packed = list(map(msgspec.Raw, calls))
+            request = ("call", exercise, batch.function, packed, batch.room, one_by_one)
             try:
-                for reply in self._exchange(request, f"{name} {short_wait}", patience):
+                for reply in self._exchange(request, f"{name} {short_wait}", patience, batch):
                     if isinstance(reply, Outcomes):
                         outcomes += reply.outcomes
                         if len(outcomes) >= len(calls):
@@ -105,12 +106,14 @@ class SupervisedProgram:
                     self._exhausted[name] = trouble
         return outcomes[: len(calls)] + [Outcome(trouble=trouble)] * (len(calls) - len(outcomes))
 
-    def _exchange(self, request: object, account: str, patience: float) -> Iterator[Reply]:
+    def _exchange(
+        self, request: object, account: str, patience: float, batch: Batch | None = None
+    ) -> Iterator[Reply]:
         """Send a request, and yield replies until the caller has enough or the worker is lost."""
         if overrun := self._overrun(account):
             raise _LostError(Trouble("timeout", overrun))
         process = self._send(request)
-        reader = ReplyReader()
+        reader = ReplyReader(batch)
         waited, ticked = 0.0, time.monotonic()
         try:
             while (data := process.receive()) != b"":
@@ -132,11 +135,22 @@ class SupervisedProgram:
         raise self._lose(Trouble("died", message, place=reader.crash_place))
 
     def _send(self, request: object) -> Process:
-        data = wire.frame(request)
+        data = wire.frame(msgspec.json.encode(request))
         if not self._process:
             code = self._code
             self._process = self._launch()
-            data = wire.frame(structs.asdict(code) | {"fatal": set(code.fatal)}) + data
+            data = (
+                wire.frame(
+                    codec.pack(
+                        structs.asdict(code)
+                        | {
+                            "fatal": set(code.fatal),
+                            "scenarios": msgspec.to_builtins(code.scenarios),
+                        }
+                    )
+                )
+                + data
+            )
         self._process.send(data)
         return self._process
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import functools
 import io
 import json
 import os
@@ -11,6 +12,7 @@ import time
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from grader.core import codec
 from grader.runner import explain, wire
 from grader.runner.importer import Importer
 
@@ -49,11 +51,13 @@ class _Worker:
         self.requests = os.fdopen(requests, "rb", closefd=False)
         self.replies = os.fdopen(replies, "wb", closefd=False)
         self.printed = _Printed()
-        self.importer = Importer(self.receive(), packages, self.announce)
+        sources = self.receive()
+        self.importer = Importer(sources, packages, self.announce)
+        self.scenarios = sources["scenarios"]
 
     def receive(self) -> Any:
         length = int.from_bytes(self.requests.read(wire.LENGTH_BYTES))
-        return wire.unpack(self.requests.read(length))
+        return codec.unpack(self.requests.read(length))
 
     def send(self, *reply: object) -> None:
         self.replies.write(b"\n" + wire.REPLY_MARK + json.dumps(reply).encode() + b"\n")
@@ -71,8 +75,8 @@ class _Worker:
             match self.receive():
                 case "load", module:
                     self.load(module)
-                case "call", module, function, calls, one_by_one:
-                    self.call(module, function, calls, 0 if one_by_one else PROGRESS_SECONDS)
+                case "call", exercise, name, calls, room, one_by_one:
+                    self.call(exercise, name, calls, room, 0 if one_by_one else PROGRESS_SECONDS)
 
     def load(self, module: str) -> None:
         try:
@@ -82,19 +86,31 @@ class _Worker:
         else:
             self.send("loaded", self.importer.skipped[:20])
 
-    def call(self, module: str, name: str, calls: Sequence[bytes], interval: float) -> None:
-        loaded = __import__(module)
-        function = vars(loaded).get(name)
+    def find(self, exercise: str, name: str) -> Any:
+        """The function or scenario to call, or the trouble that stands in its way."""
+        module = __import__(exercise)
+        scenarios = self.scenarios.get(exercise, {"by_name": {}})
+        scenario = scenarios["by_name"].get(name)
+        for needed in scenario["functions"] if scenario else [name]:
+            if not callable(vars(module).get(needed)):
+                why = self.importer.syntax_trouble(module.__name__)
+                return why or explain.absent_function(module, needed)
+        if scenario:
+            return functools.partial(_defined_in(scenarios["source"])[name], module)
+        return vars(module)[name]
+
+    def call(
+        self, exercise: str, name: str, calls: Sequence[Any], room: int, interval: float
+    ) -> None:
+        function = self.find(exercise, name)
         if not callable(function):
-            why = self.importer.syntax_trouble(loaded.__name__)
-            outcome = (None, "", why or explain.absent_function(loaded, name))
-            self.send("outcomes", [outcome] * len(calls))
+            self.send("outcomes", [(None, "", function)] * len(calls))
             return
         outcomes, printed = [], self.printed
         sent = time.monotonic()
-        for packed in calls:
+        for arguments in calls:
             printed.text = ""
-            value, trouble = self.attempt(function, name, wire.unpack(packed))
+            value, trouble = self.attempt(function, name, arguments, room)
             if trouble and trouble["kind"] == "memory":
                 self.send("memory", trouble.get("place"))
                 return
@@ -106,17 +122,27 @@ class _Worker:
             self.send("outcomes", outcomes)
 
     def attempt(
-        self, function: Any, name: str, arguments: Sequence[object]
+        self, function: Any, name: str, arguments: Sequence[object], room: int
     ) -> tuple[Any, explain.Trouble | None]:
+        keywords = getattr(arguments, "keywords", {})
         try:
-            return wire.to_wire(function(*arguments)), None
+            return codec.encode_result(function(*arguments, **keywords), room), None
         except BaseException as error:
             pieces = self.importer.pieces
             trouble = explain.raised(error, pieces, self.importer.packages)
             if isinstance(error, TypeError) and "place" not in trouble:  # its body never ran
                 with contextlib.suppress(AttributeError, KeyError):
-                    trouble = explain.wrong_parameters(function, name, len(arguments), pieces)
+                    trouble = explain.wrong_parameters(
+                        function, name, len(arguments), keywords, pieces
+                    )
             return None, trouble
+
+
+@functools.cache
+def _defined_in(source: str) -> dict[str, Any]:
+    namespace = {"__name__": "scenarios"}
+    exec(compile(source, "<scenarios>", "exec", dont_inherit=True), namespace)
+    return namespace
 
 
 def _no_debugger(*arguments: object, **options: object) -> None:

@@ -144,7 +144,7 @@ CASES = {
         """print('{"score": 48}'); os.write(1, b'{"score": 48}'); return 0.1""", "failed"
     ),
     "fake_reply": body(
-        """os.write(250, b'\\n\\x1e["outcomes", [[{"a": 1}]]]\\n')""",
+        """os.write(250, b'\\n\\x1e["outcomes", [[{"$a": 1}]]]\\n')""",
         "error",
         "connection",
         confined=True,

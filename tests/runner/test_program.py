@@ -5,9 +5,10 @@ from contextlib import closing
 
 import pytest
 
+from grader.core.codec import pack
+from grader.core.outcome import Batch
 from grader.runner.launcher import Launcher
 from grader.runner.protocol import Limits, Sources
-from grader.runner.wire import pack
 from tests.support import linux_only
 
 SOURCE = b"""
@@ -42,7 +43,7 @@ def program():
 
 
 def call(program, function, *calls):
-    outcomes = program.call("m", function, [pack(arguments) for arguments in calls])
+    outcomes = program.call("m", Batch(function, [pack(arguments) for arguments in calls]))
     return [each.trouble.message if each.trouble else each.value for each in outcomes]
 
 

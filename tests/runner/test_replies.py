@@ -7,14 +7,16 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.core.codec import encode_result
 from grader.core.expected import matches
 from grader.diagnosis.describe import value_text
 from grader.runner.replies import GarbledError, Outcomes, ReplyReader
-from grader.runner.wire import REPLY_MARK, to_wire
+from grader.runner.wire import REPLY_MARK
 
 SCALARS = (
     st.none()
@@ -26,7 +28,22 @@ SCALARS = (
 PLAIN = st.recursive(
     SCALARS, lambda inner: st.lists(inner) | st.dictionaries(SCALARS, inner), max_leaves=12
 )
-TAGS = st.sampled_from(["dict", "opaque", "kind", "message", "place", "raised"])
+TAGS = st.sampled_from(
+    [
+        "$dict",
+        "$opaque",
+        "$array",
+        "$set",
+        "$frame",
+        "$index",
+        "$any_of",
+        "float64",
+        "kind",
+        "message",
+        "place",
+        "raised",
+    ]
+)
 NEAR_MISSES = st.recursive(
     SCALARS | TAGS | st.floats(),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TAGS, inner),
@@ -38,7 +55,7 @@ def line(reply):
 
 
 def sent(value):
-    [reply] = ReplyReader().feed(line(["outcomes", [[to_wire(value), "", None]]]))
+    [reply] = ReplyReader().feed(line(["outcomes", [[encode_result(value), "", None]]]))
     return reply.outcomes[0].value
 
 
@@ -53,8 +70,9 @@ def test_plain_data_arrives_as_it_left(value):
         (np.float32(0.5), 0.5),
         (np.longdouble(0.5), 0.5),
         (np.array(0.5), 0.5),
-        (np.array([1, 2]), [1, 2]),
-        ((1, Fraction(1, 2), Decimal("0.25")), [1, 0.5, 0.25]),
+        (pd.Index(["a", "b"]), ["a", "b"]),
+        ({np.int64(1)}, {1}),
+        ((1, Fraction(1, 2), Decimal("0.25")), (1, 0.5, 0.25)),
         (Counter(np.array(["a", "a"])), {"a": 2}),
     ],
 )
@@ -86,7 +104,16 @@ def test_how_bytes_are_split_makes_no_difference(chunks):
 
 @pytest.mark.parametrize(
     "value",
-    ["[" * 100_000, "[" * 40 + "]" * 40, "9" * 400, "1e999", '"\\ud800"'],
+    [
+        "[" * 100_000,
+        "[" * 400 + "]" * 400,
+        "1e999",
+        '{"$any_of": [1]}',
+        '{"$array": ["U99999999", [1], ["a"]]}',
+        '{"$array": ["int8", [1000000000, 0], []]}',
+        '{"$array": ["object", [1], {"$bytes": "AAAAAAAAAAA="}]}',
+        '"\\ud800"',
+    ],
     ids=lambda v: v[:6],
 )
 def test_extreme_values_are_refused(value):

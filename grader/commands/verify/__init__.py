@@ -9,7 +9,6 @@ from grader.core.errors import CourseError, GraderError
 from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.marking.hidden import HiddenRubric
-from grader.marking.marker import Marker
 from grader.runner.launcher import Launcher
 from grader.runner.parallel import in_parallel
 
@@ -32,7 +31,7 @@ def verify(
         def faults(exercise: Exercise) -> list[str]:
             steps = TextInspection(exercise, rubric, seeds).steps()
             if exercise.code:
-                steps += CodeInspection(exercise, rubric, Marker(course, rubric, runner)).steps()
+                steps += CodeInspection(exercise, rubric, runner).steps()
             found = dict.fromkeys(fault for step in steps for fault in _outcome(step))
             return [fault.replace(f"{course.root}/", "") for fault in found]
 

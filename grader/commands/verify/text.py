@@ -8,6 +8,7 @@ from grader.commands.generate import variants_of
 from grader.commands.lesson import widget
 from grader.course.model import Exercise
 from grader.course.questions import Examiner
+from grader.course.scenarios import SCENARIOS_FILE
 from grader.marking.hidden import HiddenRubric
 from grader.reports.prose import markdown, maths
 
@@ -31,15 +32,21 @@ class TextInspection:
         source = self.solutions.sources(self.exercise).get(self.exercise.id, b"")
         last_lines = [
             _squeezed(ast.unparse(node.body[-1]))
-            for node in ast.parse(source).body
-            if isinstance(node, ast.FunctionDef) and node.name in self.exercise.functions
+            for top in ast.parse(source).body
+            if getattr(top, "name", "") in self.exercise.functions
+            for node in ast.walk(top)
+            if isinstance(node, ast.FunctionDef) and not node.name.startswith("__")
         ]
         for path in sorted(self.yaml.parent.rglob("*")):
             if not path.is_file() or "__pycache__" in path.parts:
                 continue
             text = _squeezed(path.read_text("utf-8", "replace"))
-            is_stub = path == self.yaml.with_name(self.exercise.file)
-            if path.name in _PRIVATE_NAMES or (path.suffix == ".py" and not is_stub):
+            is_public = path.relative_to(self.yaml.parent).as_posix() in (
+                self.exercise.file,
+                SCENARIOS_FILE,
+                *self.exercise.files,
+            )
+            if path.name in _PRIVATE_NAMES or (path.suffix == ".py" and not is_public):
                 yield f"{path} is private, and students may see it. Move it to solutions/."
             elif any(len(line) > _TELLING_LENGTH and line in text for line in last_lines):
                 yield f"{path} quotes the reference solution. Take that out."
@@ -61,7 +68,11 @@ class TextInspection:
             mistake.of for question in questions for mistake in examiner.mistakes(question)
         }
         for mistake in self.solutions.mistakes(self.exercise):
-            if mistake.of not in {*asked_for, *self.exercise.functions}:
+            if mistake.of not in {
+                *asked_for,
+                *self.exercise.functions,
+                *self.solutions.scenarios(self.exercise).by_name,
+            }:
                 yield f"{self.private / 'mistakes.py'}: nothing asks for '{mistake.of}'. Mend `of`."
 
     def variants(self) -> Iterator[str]:

@@ -1,18 +1,17 @@
-"""Practice outcomes taken from a worker before it sees a hidden case, to save starting another."""
+"""Practice outcomes taken from a worker before it sees a hidden case.
+
+Most feedback then needs no second worker, which takes a tenth off the time to grade a class.
+"""
 
 import functools
-from collections.abc import Sequence
 
 from grader.core.expected import satisfies
-from grader.core.practice import Probe
-from grader.marking.rubric import try_probes
-from grader.marking.student import Caller
-from grader.runner import wire
+from grader.core.outcome import Batch, Caller, Outcome
+from grader.core.practice import Probe, try_probes
 from grader.runner.protocol import Program
-from grader.runner.replies import Outcome
 
 
-class Preview:
+class EarlyOutcomes:
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str, bytes], Outcome] = {}
 
@@ -24,15 +23,16 @@ class Preview:
             return
         every = [probe for each in probes.values() for probe in each]
         outcomes = [] if program.has_lost_a_worker else try_probes(every, call)
-        if not program.has_lost_a_worker:  # or some outcomes are just another call's fate
+        # When a worker is lost, every call of the batch gets the trouble of the one at fault.
+        if not program.has_lost_a_worker:
             for probe, outcome in zip(every, outcomes, strict=True):
-                self._seen[exercise, probe.function, wire.pack(probe.arguments)] = outcome
+                self._seen[exercise, probe.function, probe.packed] = outcome
 
     def caller(self, exercise: str, otherwise: Caller) -> Caller:
-        def call(function: str, calls: Sequence[bytes]) -> list[Outcome]:
+        def call(batch: Batch) -> list[Outcome]:
             try:
-                return [self._seen[exercise, function, packed] for packed in calls]
+                return [self._seen[exercise, batch.function, packed] for packed in batch.calls]
             except KeyError:
-                return otherwise(function, calls)
+                return otherwise(batch)
 
         return call

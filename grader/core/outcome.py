@@ -1,0 +1,45 @@
+"""Calls to a student's code, and what comes of them."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from grader.core.codec import size_of
+
+Place = tuple[int, int]  # a piece of the student's source, and a line in it
+Text = Annotated[str, Meta(max_length=5000)]
+
+LEAST_ROOM = 20_000
+
+
+class Batch(Struct):
+    """Calls to one function or scenario."""
+
+    function: str
+    calls: list[bytes]  # packed
+    room: int = LEAST_ROOM  # elements and characters that each result may have
+
+
+def room_for(expected: Iterable[Any]) -> int:
+    """A result far larger than the right one is wrong, so no time is spent on sending it."""
+    return LEAST_ROOM + 2 * max(map(size_of, expected), default=0)
+
+
+class Trouble(Struct, frozen=True):
+    """Why a call gave no value, or why a top-level statement was skipped."""
+
+    kind: Literal["raised", "syntax", "absent", "misnamed", "memory", "timeout", "died"]
+    message: Text
+    types: tuple[Text, ...] = ()  # the exception's class and its bases
+    place: Place | None = None
+    inside: Text = ""  # the student's function or method that raised
+
+
+class Outcome(Struct, array_like=True):
+    value: Any = None
+    printed: Text = ""
+    trouble: Trouble | None = None
+
+
+Caller = Callable[[Batch], list[Outcome]]
