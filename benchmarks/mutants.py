@@ -31,7 +31,8 @@ from grader.marking.marker import Marker
 from grader.marking.stand_in import behaviour
 from grader.marking.work import Work
 from grader.runner.launcher import Launcher
-from grader.submission.model import Cell, Source, Submission
+from grader.submission.choosing import submission_of
+from grader.submission.model import Submission
 
 SAMPLE_SIZE = 2000
 
@@ -152,7 +153,7 @@ def _graded_and_helpers(solutions: Solutions, exercise: Exercise) -> list[ast.Fu
 
 def mutants_of(solutions: Solutions, exercise: Exercise) -> Iterator[Mutant]:
     """The changed function is defined after the reference, and so takes the original's place."""
-    reference = solutions.sources(exercise)[exercise.id].decode()
+    reference = solutions.sources(exercise)[exercise.id]
     for function in _graded_and_helpers(solutions, exercise):
         variables, seen = _variables(function), {ast.unparse(function)}
         for node in _body_nodes(function):
@@ -252,9 +253,8 @@ class Trial:
         return {call: behaviour(right, call) for call in calls}
 
     def verdict(self, mutant: Mutant) -> str:
-        sources = self.earlier | {self.exercise.id: mutant.source.encode()}
-        modules = {name: Source(f"{name}.py", (Cell(text),)) for name, text in sources.items()}
-        submission = Submission(modules, {self.exercise.id: self.exercise.id})
+        sources = self.earlier | {self.exercise.id: mutant.source}
+        submission = submission_of(sources, self.marker.outline.functions)
         result, _ = self.marker.mark("", submission, [self.exercise], {})
         if result.score < result.max_score:
             return "lost marks"
@@ -266,7 +266,9 @@ class Trial:
         return "equivalent"
 
     def _counterexample(self, submission: Submission) -> str:
-        with closing(self.marker.runner.open(Work(submission).code)) as program:
+        with closing(
+            self.marker.runner.open(Work(submission, self.marker.outline).sources)
+        ) as program:
             for function, answers in self.sample.items():
                 outcomes = program.call(self.exercise.id, Batch(function, list(answers)))
                 for (call, answer), outcome in zip(answers.items(), outcomes, strict=True):
@@ -291,7 +293,7 @@ def main(root: Path | None, verbose: bool, only: tuple[str, ...]) -> None:
     exercises = [each for each in course.select(only) if each.code]
 
     rubric, total = HiddenRubric(course, exercises), Counter[str]()
-    with Launcher(course.packages, [], course.limits) as launcher:
+    with Launcher(course.environment) as launcher:
         marker = Marker(course, rubric, launcher.runner())
         for exercise in exercises:
             trial = Trial(marker, rubric.solutions, exercise, verbose)

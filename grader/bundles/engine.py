@@ -9,6 +9,7 @@ from importlib import metadata
 
 from grader.core.files import PACKAGE, TEMPLATES, files_under
 from grader.reports.rendering import render
+from grader.runner.packages import distributions_of
 
 _DISTRIBUTION = "impurity-lab"
 
@@ -31,7 +32,8 @@ def engine_files(packages: list[str]) -> dict[str, str | bytes]:
         for name, data in files_under(TEMPLATES).items()
         if not name.startswith("scaffold/")  # it has a worked exercise in it
     }
-    needed = [*requirements(), *_distributions(packages)]
+    extra = {each.name for name in packages for each in distributions_of(name)}
+    needed = [*requirements(), *sorted(extra)]
     headers = [
         "Metadata-Version: 2.1",
         f"Name: {_DISTRIBUTION}",
@@ -60,13 +62,6 @@ def engine_files(packages: list[str]) -> dict[str, str | bytes]:
         wheel: zipped(files),
         "pyproject.toml": render("handout/pyproject.toml.j2", wheel=wheel),
     }
-
-
-def _distributions(packages: list[str]) -> list[str]:
-    """What to install so that a course's packages can be imported."""
-    extra = [name for name in packages if not any(each.startswith(name) for each in requirements())]
-    providers = metadata.packages_distributions() if extra else {}
-    return [provider for name in extra for provider in providers.get(name, [])]
 
 
 def _digest(data: bytes) -> str:

@@ -12,22 +12,21 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from grader.classroom.gradescope_export import METADATA, Record, read_metadata
 from grader.classroom.students import CANVAS, GRADESCOPE, MOODLE, Student
 from grader.core.errors import SubmissionError
 from grader.core.files import ANSWERS_FILE
-from grader.submission.limits import MAX_METADATA_BYTES, MB
+from grader.core.text import decode
+from grader.submission.limits import MAX_METADATA_BYTES, MB, check_size
 from grader.submission.names import Kind, parse_name
-from grader.submission.nodes import Node
-from grader.submission.origin import Part
-from grader.submission.text import decode
+from grader.submission.tree import Node
 
 
 class HandIn(Struct):
     sender: Student  # as far as the download says; the id is empty if it gives none
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Node] = field(default_factory=list)
     late: bool = False
     time: datetime | None = None
 
@@ -70,16 +69,28 @@ def from_platform(nodes: Sequence[Node]) -> list[HandIn] | None:
 
 def from_plain_folder(nodes: Sequence[Node]) -> list[HandIn]:
     """A folder's name is the student, and so is a file's stem."""
-    parts: dict[str, list[Part]] = defaultdict(list)
+    parts: dict[str, list[Node]] = defaultdict(list)
     for node in nodes:
         name, path = parse_name(node.name), PurePosixPath(node.name)
-        if node.is_folder:
-            parts[node.name] += node.parts(node.name)
+        if node.children:
+            parts[node.name] += _named(node, node.name)
         elif name.kind is not Kind.OTHER:
-            parts[name.stem] += node.parts(ANSWERS_FILE if name.kind is Kind.ANSWERS else node.name)
+            parts[name.stem] += _named(
+                node, ANSWERS_FILE if name.kind is Kind.ANSWERS else node.name
+            )
         elif path.suffix.lower() in _HANDED_IN_BY_MISTAKE:
-            parts[path.stem.removesuffix(".tar")] += node.parts(node.name)
+            parts[path.stem.removesuffix(".tar")] += _named(node, node.name)
     return [HandIn(Student(student), files) for student, files in parts.items()]
+
+
+def _named(node: Node, name: str) -> list[Node]:
+    """Under the name that the student gave it."""
+    return [structs.replace(node, name=name)]
+
+
+def _read(node: Node, limit: int) -> bytes:
+    check_size(node.name, node.size, limit)
+    return node.read() if node.read else b""
 
 
 def _matching(pattern: re.Pattern[str], nodes: Sequence[Node]) -> Matches:
@@ -87,7 +98,7 @@ def _matching(pattern: re.Pattern[str], nodes: Sequence[Node]) -> Matches:
     return [
         (node, match)
         for node in nodes
-        if (may_be_folder or not node.is_folder) and (match := pattern.fullmatch(node.name))
+        if (may_be_folder or not node.children) and (match := pattern.fullmatch(node.name))
     ]
 
 
@@ -99,7 +110,7 @@ def _canvas(matches: Matches) -> list[HandIn]:
         else:
             sender = Student("", match["name"], aliases=(CANVAS + match["id"],))
         hand_in = found.setdefault(sender, HandIn(sender))
-        hand_in.parts += node.parts(match["file"] or node.name)
+        hand_in.parts += _named(node, match["file"] or node.name)
         hand_in.late |= "LATE" in node.name.removesuffix(match["file"] or "").split("_")
     return list(found.values())
 
@@ -109,7 +120,7 @@ def _moodle(matches: Matches) -> list[HandIn]:
     for node, match in matches:
         name = "" if match["name"] == "Participant" else match["name"]
         sender = Student("", name, aliases=(MOODLE + match["id"],))
-        found.setdefault(sender, HandIn(sender)).parts += node.parts(match["file"] or node.name)
+        found.setdefault(sender, HandIn(sender)).parts += _named(node, match["file"] or node.name)
     return list(found.values())
 
 
@@ -129,7 +140,7 @@ def _blackboard(matches: Matches) -> list[HandIn]:
             if not match["file"]:
                 hand_in.sender = _named_in_receipt(node, head) or hand_in.sender
             elif match["time"] == latest:
-                hand_in.parts += node.parts(match["file"])
+                hand_in.parts += _named(node, match["file"])
         found.append(hand_in)
     return found
 
@@ -137,7 +148,7 @@ def _blackboard(matches: Matches) -> list[HandIn]:
 def _named_in_receipt(receipt: Node, head: str) -> Student | None:
     """Only its first line is read: further down, it quotes what the student typed."""
     with suppress(SubmissionError):
-        first_line = receipt.read(MB).partition(b"\n")[0][:500]
+        first_line = _read(receipt, MB).partition(b"\n")[0][:500]
         match = _RECEIPT.match(decode(first_line) or "")
         if match and head.endswith(f"_{match['login']}"):
             return Student(match["login"], match["name"].strip())
@@ -146,7 +157,7 @@ def _named_in_receipt(receipt: Node, head: str) -> Student | None:
 
 def _gradescope(matches: Matches, metadata: Node) -> list[HandIn]:
     """Each member of a group gets the group's files."""
-    records = read_metadata(metadata.read(MAX_METADATA_BYTES))
+    records = read_metadata(_read(metadata, MAX_METADATA_BYTES))
     found = []
     for node, match in matches:
         record = records.get(node.name, Record())
@@ -156,5 +167,5 @@ def _gradescope(matches: Matches, metadata: Node) -> list[HandIn]:
             for person in record.people
         ]
         for sender in senders or [Student(node.name, aliases=(alias,))]:
-            found.append(HandIn(sender, node.parts(node.name), time=record.time))
+            found.append(HandIn(sender, _named(node, node.name), time=record.time))
     return found

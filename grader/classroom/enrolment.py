@@ -38,7 +38,7 @@ def _handles(student: Student) -> list[str]:
 
 def confirm_the_set(entries: Sequence[Entry], assignment: Assignment) -> None:
     """Stop if the class, and not just one student, answers a set other than this one."""
-    origins = [entry.origin for entry in entries if entry.origin]
+    origins = [entry.files for entry in entries if entry.files]
     votes: Counter[str | None] = Counter()
     for origin in origins:
         try:

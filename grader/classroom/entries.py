@@ -11,14 +11,15 @@ from grader.classroom.downloads import HandIn, from_plain_folder, from_platform
 from grader.classroom.matching import match_students
 from grader.classroom.students import Student, folded, safe_id
 from grader.core.errors import GraderError
-from grader.submission.nodes import InZip, Node, root_of
-from grader.submission.origin import Origin, Part
-from grader.submission.text import printable
+from grader.core.text import printable_name
+from grader.submission.archives import open_class_zip
+from grader.submission.names import is_skipped
+from grader.submission.tree import Node, on_disk
 
 
 class Entry(Struct, frozen=True):
     student: Student
-    origin: Origin | None  # None: on the roster, but nothing was handed in
+    files: list[Node] | None  # None: on the roster, but nothing was handed in
     late: bool = False
     unknown: bool = False  # handed in, but not on the roster
 
@@ -29,7 +30,7 @@ def find_class(
     """Everyone in the folder or download at `path`, and everyone on the roster, sorted by id."""
     students = roster or ()
     try:
-        hand_ins = _find_hand_ins(root_of(path), students)
+        hand_ins = _find_hand_ins(path, students)
     except OSError as error:
         raise GraderError(
             f"{error.filename or path} cannot be read: {error.strerror}. Check the path."
@@ -52,7 +53,7 @@ def find_class(
         entries.append(
             Entry(
                 student=_with_details_of(sender, student),
-                origin=Origin(tuple(hand_in.parts)),
+                files=hand_in.parts,
                 late=late or hand_in.late or _is_after(hand_in.time, due),
                 unknown=roster is not None and at not in matches,
             )
@@ -60,29 +61,42 @@ def find_class(
     return sorted(entries, key=lambda entry: folded(entry.student.id))
 
 
-def _find_hand_ins(root: Node, roster: Sequence[Student]) -> list[HandIn]:
-    nodes = root.children()
+def _find_hand_ins(path: Path, roster: Sequence[Student]) -> list[HandIn]:
+    nodes = _inside(
+        on_disk(path) if path.is_dir() else Node("", children=lambda: open_class_zip(path))
+    )
     plain = from_plain_folder(nodes)
     if _count_known(plain, roster) * 2 > len(plain):
         return plain
     if found := from_platform(nodes):
         return found
-    folders = [node for node in nodes if node.is_folder]
+    folders = [node for node in nodes if node.children]
     if len(plain) != 1 or len(folders) != 1:
         return plain
     # A lone folder is either the only student or a wrapper around the class.
-    inside = folders[0].children()
+    inside = _inside(folders[0])
     wrapped = from_plain_folder(inside)
     holds_class = _count_known(wrapped, roster) or (
-        isinstance(root, InZip)
+        not path.is_dir()
         and len(wrapped) > 1
         and all(part.name.endswith(".zip") for part in _loose_files(inside))
     )
     return from_platform(inside) or (wrapped if holds_class else plain)
 
 
-def _loose_files(nodes: Sequence[Node]) -> list[Part]:
-    files = from_plain_folder([node for node in nodes if not node.is_folder])
+def _inside(folder: Node) -> list[Node]:
+    """On disk, a link here is the instructor's own, and each student's files are a root."""
+    if folder.path:
+        nodes = [
+            on_disk(path) for path in sorted(folder.path.absolute().iterdir()) if path.exists()
+        ]
+    else:
+        nodes = folder.children() if folder.children else []
+    return [node for node in nodes if not is_skipped(node.name)]
+
+
+def _loose_files(nodes: Sequence[Node]) -> list[Node]:
+    files = from_plain_folder([node for node in nodes if not node.children])
     return [part for hand_in in files for part in hand_in.parts]
 
 
@@ -110,7 +124,7 @@ def _newcomer(sender: Student, taken: set[str]) -> Student:
 def _with_details_of(sender: Student, student: Student) -> Student:
     return replace(
         student,
-        name=student.name or printable(sender.name),
+        name=student.name or printable_name(sender.name),
         email=student.email or sender.email,
         aliases=tuple(dict.fromkeys(student.aliases + sender.aliases)),
     )

@@ -69,7 +69,7 @@ class _Clerk:
             result, evidence = self.mark(entry, row)
             findings = Findings.of(result, evidence)
         except SubmissionError as error:
-            row.status, row.note = "refused" if entry.origin else "missing", str(error)
+            row.status, row.note = "refused" if entry.files else "missing", str(error)
             result = self.unmarked(student, row.note)
         except Exception as error:
             row.status = "grader fault"
@@ -87,7 +87,7 @@ class _Clerk:
             row.score, row.max_score = result.score, result.max_score
         if not result.problem or settled:
             row.scores = {each.id: each.score for each in result.exercises if each.max_score}
-        if entry.origin or settled:
+        if entry.files or settled:
             folder = self.out / "students" / student
             write(folder / "result.json", formats.as_json(result))
             write(folder / "report.html", formats.as_html(result))
@@ -95,10 +95,10 @@ class _Clerk:
         return row, findings
 
     def mark(self, entry: Entry, row: Row) -> tuple[Result, Evidence]:
-        if not entry.origin:
+        if not entry.files:
             raise SubmissionError("Nothing was handed in.")
         manifest, student = self.assignment.manifest, entry.student.id
-        submission = read_submission(entry.origin, self.assignment.course.functions)
+        submission = read_submission(entry.files, self.assignment.course.functions)
         named = submission.answers.set_id
         paper = self.lesson
         if manifest and student in manifest.students:

@@ -5,12 +5,14 @@ import io
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec import Struct
 
 from grader.classroom.roster import Student
 from grader.core.result import Evidence, Result, points
-from grader.reports.text import spreadsheet_text
+from grader.core.text import spreadsheet_text
+from grader.reports.screen import Screen
 
 _BINS = 10
 
@@ -149,6 +151,20 @@ class ClassReport:
             group for _, group in sorted(self._unexplained.items()) if len(group.students) > 1
         ]
         return sorted(shared, key=lambda group: -len(group.students))
+
+    def summary(self, out: Path) -> str:
+        screen = Screen()
+        count = f"Marked {len(self.marked)} of {len(self.rows)} students."
+        screen.text(f"{count} Median {self.median:.0f}%. Isolation: {self.isolation}.", bold=True)
+        for reason, rows in self.exceptions.items():
+            names = ", ".join(row.student.id for row in rows[:12])
+            more = f" and {len(rows) - 12} more" if rows[12:] else ""
+            screen.text(names + more, label=f"{reason.capitalize()}: ", fg="yellow")
+        for note in list(dict.fromkeys(row.note for row in self.faults))[:3] + self.notes:
+            screen.text(note)
+        screen.text(out / "gradebook.csv", label="Gradebook:  ")
+        screen.text(f"{out / 'index.html'} (for staff only)", label="Class page: ")
+        return str(screen)
 
     def gradebook(self) -> bytes:
         text = io.StringIO()

@@ -5,8 +5,8 @@ import unicodedata
 
 from msgspec import Struct
 
+from grader.core.text import printable_name
 from grader.submission.limits import MAX_ID_BYTES
-from grader.submission.text import printable
 
 # A platform's own number is kept with a prefix, since 812 may also be someone else's student id.
 CANVAS = "canvas:"
@@ -28,7 +28,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", re.IG
 
 def safe_id(text: str) -> str:
     """`text` itself if it can name a folder everywhere, else the nearest text that can."""
-    text = _FORBIDDEN.sub("_", printable(text))
+    text = _FORBIDDEN.sub("_", printable_name(text))
     if _WINDOWS_DEVICE.match(text.lstrip(". ")):
         text = f"_{text}"
     return text.encode()[:MAX_ID_BYTES].decode(errors="ignore").strip(". ") or "unnamed"

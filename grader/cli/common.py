@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+from grader.core.text import printable
+
 EXIT_SHORT = 1  # short of the pass mark, or a course with faults
 EXIT_FAULT = 2
 EXIT_INTERRUPTED = 130
@@ -50,8 +52,6 @@ def examples(*lines: str) -> str:
 
 def say(text: str, *, error: bool = False) -> None:
     """Print text that may quote a user's, so that it cannot drive the terminal."""
-    from grader.reports.text import printable
-
     click.echo(printable(text), err=error)
 
 

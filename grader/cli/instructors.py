@@ -8,6 +8,7 @@ import click
 
 from grader.cli import common
 from grader.cli.common import course_option, examples, jobs_option, only_option, say, set_option
+from grader.reports.screen import show
 
 roster_option = click.option(
     "--roster", type=common.EXISTING_FILE, help="A CSV with an id column, or an LMS's own."
@@ -80,10 +81,8 @@ def grade(**options: Any) -> int:
     with common.progress_bar("Marking") as advance:
         report = grade(Request(**options), advance)
 
-    from grader.reports import terminal
-
     with common.inert_in_ci():
-        terminal.show(terminal.class_summary(report, options["out"]))
+        show(report.summary(options["out"]))
     return common.EXIT_FAULT if report.faults else 0
 
 

@@ -8,6 +8,7 @@ import click
 
 from grader.cli import common
 from grader.cli.common import course_option, examples, only_option, reveal_option, say
+from grader.reports.screen import show
 
 path_argument = click.argument("path", type=common.EXISTING, required=False)
 in_option = click.option(
@@ -83,7 +84,7 @@ def check(
             formats.save(result, kind, file)
     if Path("-") not in files.values():
         with common.inert_in_ci():
-            terminal.show(
+            show(
                 terminal.report(
                     result, workspace.elsewhere, everything=everything or reveal, reveal=reveal
                 )
@@ -93,6 +94,8 @@ def check(
     if github and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with Path(summary).open("a", encoding="utf-8") as stream:
             stream.write(ci.markdown(result))
+    if result.problem:
+        return common.EXIT_FAULT
     return 0 if result.score * 100 >= pass_mark * result.max_score - 1e-9 else common.EXIT_SHORT
 
 
@@ -135,7 +138,7 @@ def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> N
 
     from grader.reports import terminal
 
-    terminal.show(terminal.progress(result))
+    show(terminal.progress(result))
 
 
 @click.command(epilog=examples("reset entropy"))
@@ -144,7 +147,7 @@ def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> N
 @course_option
 def reset(exercise: str, path: Path | None, course: Path | None) -> None:
     """Restore one exercise's stub, and keep a copy of your work."""
-    from grader.commands.start import reset
+    from grader.commands.reset import reset
     from grader.course.workspace import find_workspace
 
     stub, copy = reset(find_workspace(path, course, []), exercise)

@@ -15,7 +15,8 @@ from grader.marking.marker import Marker
 from grader.marking.rubric import PracticeRubric
 from grader.runner.launcher import Launcher
 from grader.submission.model import Submission
-from grader.submission.reading import Origin, read_submission
+from grader.submission.reading import read_submission
+from grader.submission.tree import Node, on_disk
 
 
 def issued_workspace(
@@ -34,9 +35,9 @@ def issued_workspace(
 
 
 def check(workspace: Workspace, *, reveal: bool = False) -> Result:
-    with Launcher(workspace.outline.packages, [], workspace.outline.limits) as launcher:
+    with Launcher(workspace.outline.environment) as launcher:
         submission = read_work(workspace)
-        sources = [cell.source for source in submission.modules.values() for cell in source.cells]
+        sources = [piece.text for source in submission.modules.values() for piece in source.pieces]
         launcher.expect(sources)  # on another core, while pytest is imported
         marker, paper = marker_for(workspace, launcher, reveal)
         result, _ = marker.mark(workspace.student, submission, workspace.exercises, paper)
@@ -53,10 +54,14 @@ def check(workspace: Workspace, *, reveal: bool = False) -> Result:
 def read_work(workspace: Workspace) -> Submission:
     if workspace.is_bare:
         return Submission()
-    origin = Origin.of(workspace.path)
+    paths = [workspace.path]
     if workspace.in_place:  # a course's folder may also hold workspaces, handouts and submissions
-        origin = Origin.of(workspace.path / "exercises", *workspace.path.glob(ANSWERS_FILE))
-    submission = read_submission(origin, workspace.outline.functions)
+        paths = [workspace.path / "exercises", *workspace.path.glob(ANSWERS_FILE)]
+    nodes = list(map(on_disk, paths))
+    submission = read_submission(
+        [Node("", children=lambda: nodes)] if workspace.in_place else nodes,
+        workspace.outline.functions,
+    )
     if isinstance(workspace.outline, Course):
         submission.answers.require_set(workspace.set_id)
     return submission

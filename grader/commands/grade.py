@@ -51,9 +51,9 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> "ClassReport
             "Choose another --out."
         )
     private = [assignment.private, request.submissions, out]
-    with Launcher(course.packages, private, course.limits) as launcher:
+    with Launcher(course.environment, private) as launcher:
         # On another core, while the rest is imported.
-        launcher.expect([name.encode() for name in course.packages])
+        launcher.expect(course.packages)
         sheet = read_lms_sheet(request.sheet, request.column) if request.sheet else None
         roster = class_list(assignment, [path for path in (request.roster, request.sheet) if path])
         entries = find_class(request.submissions, roster, request.due)

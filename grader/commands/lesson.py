@@ -27,8 +27,18 @@ def lesson_page(outline: Course | Handout, exercises: Sequence[Exercise], *, rev
             for question, asked in zip(exercise.questions, paper.get(exercise.id, []), strict=True):
                 if not reveal and not _is_redrawn(exercise, question):
                     asked.key = None
+    parts = (
+        outline.taught_with(exercises)
+        if isinstance(outline, Course)
+        else outline.lesson or exercises
+    )
     return render(
-        "pages/lesson.html", title=outline.title, exercises=exercises, paper=paper, widgets=widgets
+        "pages/lesson.html",
+        title=outline.title,
+        exercises=parts,
+        to_write={each.id for each in exercises if each.code},
+        paper=paper,
+        widgets=widgets,
     )
 
 

@@ -40,7 +40,7 @@ def run(root: Path, only: Sequence[str]) -> None:
     course, exercises = assignment.course, assignment.exercises
     metadata = read_stored(root / "submission_metadata.json", _Metadata, "Gradescope writes it.")
     users = metadata.users or []
-    with Launcher(course.packages, [source, results.parent], course.limits) as launcher:
+    with Launcher(course.environment, [source, results.parent]) as launcher:
         if launcher.runner().isolation == UNCONFINED:
             raise GraderError(f"Student code cannot be confined here: {launcher.why_unconfined}.")
         try:

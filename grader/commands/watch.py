@@ -17,6 +17,7 @@ from grader.course.model import Exercise
 from grader.course.workspace import WORK_SUFFIXES, Workspace
 from grader.marking.marker import Marker
 from grader.reports import terminal
+from grader.reports.screen import show
 from grader.runner.launcher import Launcher
 from grader.submission.model import Submission
 
@@ -53,7 +54,7 @@ class Watcher:
                 case "h" if self.current:
                     self.draw(next_hint(self.workspace, self.current))
                 case "l" if self.result:
-                    terminal.show(terminal.watching(terminal.progress(self.result), []), fresh=True)
+                    show(terminal.with_keys(terminal.progress(self.result), []), fresh=True)
                 case "n" if self.result:
                     self.move_on()
                     self.draw()
@@ -64,7 +65,7 @@ class Watcher:
         try:
             self._mark_changes()
         except GraderError as error:
-            terminal.show(terminal.watching("", [str(error)]), fresh=True)
+            show(terminal.with_keys("", [str(error)]), fresh=True)
 
     def _mark_changes(self) -> None:
         before, self.submission = self.submission, read_work(self.workspace)
@@ -115,23 +116,18 @@ class Watcher:
 
     def screen(self, hints: list[str]) -> str:
         assert self.result
-        report = terminal.report(
-            self.result,
-            self.workspace.elsewhere,
-            watching=self.current,
-            news=self.news,
-            brief=bool(hints),
+        return terminal.watching(
+            self.result, self.current, self.workspace.elsewhere, self.news, hints
         )
-        return terminal.watching(report, hints)
 
     def draw(self, hints: list[str] | None = None) -> None:
         if self.result:
-            terminal.show(self.screen(hints or []), fresh=True)
+            show(self.screen(hints or []), fresh=True)
             self.workspace.move_to(self.current)
 
 
 def _work_on(exercise: Exercise, submission: Submission) -> object:
-    source = submission.modules.get(submission.module_of.get(exercise.id, ""))
+    source = [submission.modules[home] for home in submission.homes.get(exercise.id, {}).values()]
     answers = submission.answers.given.get(exercise.id, {})
     return source, {question: answer.text for question, answer in answers.items()}
 
@@ -171,7 +167,7 @@ def _keyboard() -> Iterator[Callable[[], str]]:
 
 def watch(workspace: Workspace, *, reveal: bool) -> None:
     with (
-        Launcher(workspace.outline.packages, [], workspace.outline.limits) as launcher,
+        Launcher(workspace.outline.environment) as launcher,
         _keyboard() as read_key,
         contextlib.suppress(KeyboardInterrupt),
     ):

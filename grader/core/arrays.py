@@ -33,6 +33,11 @@ def is_frame(value: Any) -> bool:
     return is_a(value, "pandas", "DataFrame")
 
 
+def packages_in(packed: bytes) -> set[str]:
+    has_pandas = b'{"$frame":' in packed or b'{"$series":' in packed
+    return {"numpy", "pandas"} if has_pandas else {"numpy"} if b'{"$array":' in packed else set()
+
+
 def item_of(value: Any) -> Any:
     """A result in its simplest form, such as Python's number for numpy's; else the value itself."""
     if is_a(value, "numpy", "generic", "ndarray"):

@@ -2,6 +2,9 @@
 
 import itertools
 import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -40,6 +43,11 @@ def write(path: Path, content: str | bytes) -> None:
         ) from None
 
 
+def is_our_page(data: bytes) -> bool:
+    """Every page that the grader has ever written opens with this policy."""
+    return b"content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'" in data[:600]
+
+
 def write_new(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
     """Write those files that are not there yet, and return the names of the others."""
     kept = [name for name in files if os.path.lexists(folder / name)]
@@ -56,6 +64,23 @@ def keep_copy(path: Path, replacement: bytes, name: str) -> Path | None:
     copies = (path.parent / name.format(number) for number in itertools.count(1))
     write(copy := next(each for each in copies if not each.exists()), content)
     return copy
+
+
+class ScratchFolder:
+    """A temporary folder of files that any user may read. With no files, there is no folder."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="grader-")) if files else None
+        if self.path:
+            weakref.finalize(self, _remove, self.path, os.getpid())
+            write_new(self.path, files)
+            for each in (self.path, *self.path.rglob("*")):
+                each.chmod(0o755 if each.is_dir() else 0o644)
+
+
+def _remove(folder: Path, maker: int) -> None:
+    if os.getpid() == maker:  # and not a forked copy of it
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def files_under(folder: Path) -> dict[str, bytes]:

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 Status = Literal["passed", "failed", "error", "timeout", "missing", "unreadable", "ungraded"]
 
 SCORE_DECIMALS = 4
+WRONG_VALUE = "It returns the wrong value."  # a summary that a diagnosis makes needless
 
 
 class Table(Struct, omit_defaults=True):
@@ -142,7 +143,7 @@ class Result(Struct, kw_only=True):
     practice: bool = False  # marked on a handout's practice cases, so not the final mark
     exercises: list[ExerciseResult]
     notes: list[str] = field(default_factory=list)
-    problem: str = ""  # why nothing could be marked
+    problem: str = ""  # why there is no score; `score` then counts only what could be marked
     adjustment: Adjustment | None = None
 
     @property

@@ -11,8 +11,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.core.errors import GraderError
+from grader.core.text import decode
 from grader.submission.limits import MAX_SHEET_BYTES, in_words
-from grader.submission.text import decode
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 

@@ -10,7 +10,7 @@ from grader.core.files import HANDOUT_FILE
 from grader.core.practice import Practice
 from grader.core.values import AnyOf, Between, DictWith, Raises
 from grader.course.asked import Paper
-from grader.course.model import Outline
+from grader.course.model import Exercise, FileName, Outline
 from grader.course.stored import FORMAT, read_stored
 
 
@@ -19,7 +19,15 @@ class Handout(Outline, kw_only=True):
     student: str
     paper: Paper  # with no keys
     stubs: dict[str, str]
+    files: dict[FileName, bytes] = msgspec.field(
+        default_factory=dict
+    )  # the loose ones may be edited
+    lesson: list[Exercise] = msgspec.field(default_factory=list)  # with their foundations
     practice: msgspec.Raw  # the same in every handout, and not needed for a hint
+
+    @property
+    def data_files(self) -> dict[str, bytes]:
+        return self.files
 
     def read_practice(self) -> dict[str, Practice]:
         stored = msgspec.json.decode(self.practice, type=dict[str, Practice])

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.core.errors import CourseError
-from grader.core.files import BUNDLED
+from grader.core.files import ANSWERS_FILE, BUNDLED, HANDOUT_FILE
 from grader.course.model import Course, CourseFile, Exercise, Question, suggestion
 from grader.course.yaml_file import read_yaml
 
 COURSE_FILE = Path("exercises", "course.yaml")
+MAX_FILE_MB = 20
 # Module names, the key that names a set in answers.yaml, and the gradebook's own columns.
 _RESERVED_IDS = "grader pytest solutions set student name email status late score max_score note"
 
@@ -71,12 +72,28 @@ def _faults(exercise: Exercise, course: Course) -> Iterator[str]:
         for path in (course.public(exercise, exercise.file), *required):
             if not path.is_file():
                 yield f"'code' needs the file {path.relative_to(course.root)}. Create it."
+    yield from _file_faults(exercise, course)
     yield from _vary_faults(exercise)
     ids = [question.id for question in exercise.questions]
     for question in exercise.questions:
         if ids.count(question.id) > 1:
             yield f"two questions have the id '{question.id}'. Rename one."
         yield from (f"question '{question.id}': {fault}" for fault in _question_faults(question))
+
+
+def _file_faults(exercise: Exercise, course: Course) -> Iterator[str]:
+    """Students work in one folder, so the files of every exercise share it."""
+    for name in exercise.files:
+        path = course.public(exercise, name)
+        twins = [course.public(each, name) for each in course.exercises if name in each.files]
+        if not path.is_file():
+            yield f"'files' lists {name}. Put it in {path.parent.relative_to(course.root)}."
+        elif path.stat().st_size > MAX_FILE_MB << 20:
+            yield f"'files' lists {name}, which passes the limit of {MAX_FILE_MB} MB. Use a sample."
+        elif name in (exercise.file, ANSWERS_FILE, HANDOUT_FILE, "README.md", "exercise.yaml"):
+            yield f"'files' lists {name}, a name that a handout already uses. Rename it."
+        elif twins and twins[0].read_bytes() != path.read_bytes():
+            yield f"'files' lists {name}, and {twins[0]} differs from it. Rename one."
 
 
 def _question_faults(question: Question) -> Iterator[str]:

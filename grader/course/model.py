@@ -1,6 +1,7 @@
 """The schema of `course.yaml`, `exercise.yaml` and `key.yaml`."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,9 +12,12 @@ from msgspec import Meta, Struct, field
 from grader.core.errors import GraderError
 from grader.core.files import files_under
 from grader.core.result import total
-from grader.runner.protocol import Limits
+from grader.runner.protocol import Environment, Limits
 
 Id = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$")]
+DottedName = Annotated[str, Meta(pattern=r"^\w+(\.\w+)*$")]
+# A path that stays inside its folder, on every system.
+FileName = Annotated[str, Meta(pattern=r"^(?:\w[\w .-]*/)*\w[\w .()-]*\Z")]
 Points = Annotated[float, Meta(gt=0, le=1e6)]
 Label = str | int | float | bool
 
@@ -43,8 +47,8 @@ class Question(Schema):
 class CodeTask(Schema):
     points: Points
     functions: Annotated[list[str], Meta(min_length=1)]  # or classes
-    files: list[str] = []  # beside the stub
-    forbid: list[str] = []
+    files: list[FileName] = []  # beside the stub
+    forbid: list[DottedName] = []
 
 
 class Exercise(Schema):
@@ -88,7 +92,7 @@ class CourseFile(Schema):
     max_constant_percent: Annotated[float, Meta(ge=0, le=100)] = 15
 
 
-class Outline(Struct):
+class Outline(Struct, dict=True):
     """What a course and a handout have in common."""
 
     title: str
@@ -116,9 +120,23 @@ class Outline(Struct):
                 needed.update(earlier.needs)
         return [earlier for earlier in self.exercises if earlier.id in needed]
 
+    def taught_with(self, chosen: Sequence[Exercise]) -> list[Exercise]:
+        """A choice of exercises with their foundations, which a lesson cannot leave out."""
+        needed = {each.id for exercise in chosen for each in self.lineage(exercise)}
+        return [each for each in self.exercises if each.id in needed]
+
     def lineage(self, exercise: Exercise) -> list[Exercise]:
         """An exercise, after its foundations."""
         return [*self.foundations(exercise), exercise]
+
+    @property
+    def data_files(self) -> dict[str, bytes]:
+        """What the exercises list under `files`, by name."""
+        raise NotImplementedError
+
+    @property
+    def environment(self) -> Environment:
+        return Environment(self.packages, self.limits, self.data_files, isinstance(self, Course))
 
     @property
     def functions(self) -> dict[str, list[str]]:
@@ -134,6 +152,10 @@ class Course(Outline):
 
     def private(self, exercise: Exercise, name: str) -> Path:
         return self.root / "solutions" / exercise.id / name
+
+    @functools.cached_property
+    def data_files(self) -> dict[str, bytes]:
+        return {name: self.public(e, name).read_bytes() for e in self.exercises for name in e.files}
 
     def files(self) -> dict[str, bytes]:
         halves = {half: files_under(self.root / half) for half in ("exercises", "solutions")}

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import importlib.util
 import re
 import sys
 import textwrap
@@ -13,6 +14,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from grader.core.errors import CourseError, GraderError
+from grader.core.files import ScratchFolder
 from grader.core.practice import Scenarios
 from grader.core.values import UnsupportedError
 from grader.course.model import ChoiceKey, Course, Exercise
@@ -36,6 +38,14 @@ class Solutions:
         self.folder = course.root / "solutions"
         self.shared = {path.stem: path for path in sorted(self.folder.glob("*.py"))}
         references = {each.id: course.private(each, each.file) for each in course.exercises}
+        shipped = {
+            name.removesuffix(".py"): course.public(each, name)
+            for each in course.exercises
+            for name in each.files
+            if name.endswith(".py")
+        }
+        self._files = ScratchFolder(course.data_files)
+        self.shared |= shipped
         self._paths = self.shared | {
             name: path for name, path in references.items() if path.is_file()
         }
@@ -68,11 +78,16 @@ class Solutions:
             exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), namespace)
         return namespace
 
+    def among_the_files(self) -> contextlib.AbstractContextManager[None]:
+        """Lets the course's code open an exercise's `files` by name, as a student's code does."""
+        return contextlib.chdir(self._files.path) if self._files.path else contextlib.nullcontext()
+
     @contextlib.contextmanager
     def blamed(self, where: object) -> Iterator[None]:
         """Report an exception in the course's code as the course's fault, at its own line."""
         try:
-            yield
+            with self.among_the_files():
+                yield
         except GraderError:
             raise
         except Exception as error:
@@ -172,11 +187,11 @@ class Solutions:
         visit(source)
         return found
 
-    def sources(self, *exercises: Exercise) -> dict[str, bytes]:
+    def sources(self, *exercises: Exercise) -> dict[str, str]:
         """These exercises' references as module texts, in an order in which they can be run."""
         found: dict[str, bytes] = {}
         for exercise in exercises:
             if exercise.id in self._paths:
                 source = self._paths[exercise.id].read_bytes()
                 found |= self.shared_modules(source) | {exercise.id: source}
-        return found
+        return {name: importlib.util.decode_source(source) for name, source in found.items()}

@@ -1,19 +1,52 @@
 """A course's stubs, which are never handed out with work in them."""
 
+import re
+from collections.abc import Sequence
+
 from grader.core.errors import CourseError
+from grader.core.text import decode
 from grader.course.model import Course, Exercise
-from grader.submission.stubs import unwritten_functions
+from grader.submission.source import Definition, Source
+
+_COMMENT_BLOCK = re.compile(r"(?m)(?:^#.*\n)+")
+_SUGGESTED_IMPORT = re.compile(r"#\s+(?:from|import) (\w+)")
 
 
 def clean_stub(course: Course, exercise: Exercise) -> str:
     path = course.public(exercise, exercise.file)
-    source = path.read_bytes()
-    unwritten = unwritten_functions(source)
-    if written := [name for name in exercise.functions if name not in unwritten]:
+    source = decode(path.read_bytes()) or ""
+    defined = Source.of(path.name, source).definitions
+    if written := [
+        name for name in exercise.functions if not defined.get(name, Definition()).unwritten_parts
+    ]:
         inside = path.relative_to(course.root).as_posix()
         raise CourseError(
             f"{path} is no longer a stub: {written[0]} has been filled in or changed. Copy that "
             f"work somewhere safe, then get the stub back with `git restore {inside}`, or make "
             "the function's body its docstring and `raise NotImplementedError`."
         )
-    return source.decode("utf-8-sig")
+    return source
+
+
+def stub_to_hand_out(course: Course, exercise: Exercise, chosen: Sequence[Exercise]) -> str:
+    """It says what may be imported, and suggests no earlier work that the student is not given."""
+    left_out = course.functions.keys() - {each.id for each in chosen}
+
+    def fitted(comment: re.Match[str]) -> str:
+        lines = comment[0].splitlines(keepends=True)
+        modules = [(found := _SUGGESTED_IMPORT.match(line)) and found[1] for line in lines]
+        if any(modules) and left_out.issuperset(filter(None, modules)):
+            return ""
+        return "".join(
+            line for line, name in zip(lines, modules, strict=True) if name not in left_out
+        )
+
+    stub = _COMMENT_BLOCK.sub(fitted, clean_stub(course, exercise).replace("\r\n", "\n")).lstrip(
+        "\n"
+    )
+    allowed = ", ".join(["the standard library", *course.packages])
+    rules = [f"# You may import {allowed} and your own files, and nothing else.\n"]
+    if exercise.code and exercise.code.forbid:
+        rules.append(f"# In this exercise, do not use: {', '.join(exercise.code.forbid)}.\n")
+    gap = "" if stub.startswith("#") else "\n\n" if stub.startswith(("def ", "class ")) else "\n"
+    return "".join(rules) + gap + stub

@@ -24,7 +24,10 @@ _TYPE_NAMES = {
 }
 
 
-class _Loader(yaml.CSafeLoader):
+_SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # not every build has the C one
+
+
+class _Loader(_SafeLoader):  # type: ignore[misc]
     """Reads scalars as people mean them: `Yes`, `007` and `9:5` are labels, `1e-3` is a number."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
@@ -36,7 +39,7 @@ class _Loader(yaml.CSafeLoader):
                 problem = f"the key '{name}' appears twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(name)
-        return super().construct_mapping(node, deep)
+        return dict(super().construct_mapping(node, deep))
 
 
 for _tag, _pattern in {
@@ -78,6 +81,10 @@ def _in_plain_words(error: str) -> str:
         return f"unknown key '{found[1]}'{where}. {advice if '?' in advice else 'Remove it.'}"
     if found := re.match(r"Object missing required field `(.*)`", fault):
         return f"the key '{found[1]}' is missing{where}. Add it."
+    if "matching regex" in fault and ".files" in key:
+        return f"'{key}' is not a file beside the stub. Give its name, such as iris.csv."
+    if "matching regex" in fault and ".forbid" in key:
+        return f"'{key}' is not a name. Give one such as sorted or scipy.stats, with no brackets."
     if "matching regex" in fault:
         return f"'{key}' is not a valid id. Use lower-case letters, digits and _, letter first."
     wanted = re.sub(

@@ -15,6 +15,7 @@ from grader.core.expected import (
     matches,
     unmatched,
 )
+from grader.core.result import WRONG_VALUE
 from grader.core.values import DictWith, Opaque
 from grader.diagnosis.describe import expected_text, value_text
 
@@ -30,7 +31,7 @@ def first_difference(value: Any, expected: Any) -> str:
     path, how = _deepest(value, expected)
     if path:
         return f"The result is wrong at {''.join(path)}: it {how or 'is not right'}."
-    return f"The result {how}." if how else "It returns the wrong value."
+    return f"The result {how}." if how else WRONG_VALUE
 
 
 def _deepest(value: Any, expected: Any) -> _Difference:

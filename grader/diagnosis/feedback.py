@@ -29,7 +29,7 @@ _UNSHOWN = {
 class Locator(Protocol):
     def locate(self, place: Place | None) -> Location | None: ...
 
-    def definition(self, function: str) -> Location | None: ...
+    def definition(self, exercise: str, function: str) -> Location | None: ...
 
 
 class Feedback:
@@ -69,7 +69,7 @@ class Feedback:
         return [trial for trial in self._trials_in(check) if not trial.right]
 
     def illustrate(
-        self, failing: Sequence[tuple[Check, Item]], work: Locator, search: Search
+        self, failing: Sequence[tuple[Check, Item]], exercise: str, work: Locator, search: Search
     ) -> None:
         """Fill in each failed check's summary, example and location."""
         shown = {check.id: wrong[0] for check, _ in failing if (wrong := self._wrong_in(check.id))}
@@ -78,22 +78,24 @@ class Feedback:
             shown |= self._search(unshown[0], search)  # slow, so only to have one example at all
         for check, item in failing:
             if trial := shown.get(check.id):
-                self._show(trial, item, work)
+                self._show(trial, item, exercise, work)
             else:
                 functions = [probe.function for probe in self._practice.probes[check.id]]
                 item.summary = _UNSHOWN[item.status]
-                item.location = self._definition(functions[0], work) if functions else None
+                item.location = (
+                    self._definition(functions[0], exercise, work) if functions else None
+                )
 
     def _search(self, check: Check, search: Search) -> dict[str, Trial]:
         found = search(check, lambda p: not self._try([p])[0].right)
         wrong = [trial for trial in self._try([found] if found else []) if not trial.right]
         return {check.id: wrong[0]} if wrong else {}
 
-    def _show(self, trial: Trial, item: Item, work: Locator) -> None:
+    def _show(self, trial: Trial, item: Item, exercise: str, work: Locator) -> None:
         probe, outcome = trial
         trouble = outcome.trouble
         crash = work.locate(trouble.place) if trouble else None
-        item.location = crash or self._definition(probe.function, work)
+        item.location = crash or self._definition(probe.function, exercise, work)
         item.summary = self._summary(probe, outcome, item)
         if item.status != "missing" and not (trouble and trouble.kind in ("syntax", "misnamed")):
             item.example = example_of(probe, outcome, self._practice)
@@ -112,9 +114,9 @@ class Feedback:
             return "It fails this check. On this call it differs from the model answer."
         return first_difference(outcome.value, probe.expected)
 
-    def _definition(self, name: str, work: Locator) -> Location | None:
+    def _definition(self, name: str, exercise: str, work: Locator) -> Location | None:
         functions = self._practice.scenarios.functions_behind(name)
-        return work.definition(functions[0]) if functions else None
+        return work.definition(exercise, functions[0]) if functions else None
 
     def diagnose(self, failed: Sequence[str], catalogues: dict[str, Catalogue]) -> list[Diagnosis]:
         """What explains these checks' failures. Computing and refusing are explained apart."""

@@ -33,7 +33,7 @@ def _marked(
     item = Item(
         asked.id, "question", status, worth * (status == "passed"), worth, "", asked.text, summary
     )
-    item.location = Location(path, answer.line) if answer else None
+    item.location = Location(answer.path or path, answer.line) if answer else None
     if reveal and asked.key:
         item.summary += f" The answer is: {asked.right_answer}"
         item.working = asked.key.working

@@ -23,10 +23,13 @@ class Debugger:
         self.solutions = Solutions(course)
         self.work = None
         if path := config.getoption("--student-code"):
-            self.work = Work(read_submission(path, course.functions))
-            self.work.code.scenarios = {e.id: self.solutions.scenarios(e) for e in course.exercises}
-            launcher = Launcher(course.packages, [], course.limits)
-            self.program = launcher.runner().open(self.work.code)
+            self.work = Work(read_submission(path, course.functions), course)
+            self.work.sources.scenarios = {
+                e.id: self.solutions.scenarios(e) for e in course.exercises
+            }
+            self.work.sources.imports = ["numpy"]
+            launcher = Launcher(course.environment)
+            self.program = launcher.runner().open(self.work.sources)
             config.add_cleanup(launcher.__exit__)
 
     @pytest.hookimpl(tryfirst=True)

@@ -13,13 +13,13 @@ from grader.core.values import Raises
 from grader.course.cases import Cases, Families, read_frozen
 from grader.course.model import Course, Exercise
 from grader.course.parts import Family
+from grader.course.slices import needed_for
 from grader.course.solutions import Solutions
 from grader.marking.checks import CollectedCheck, collect_checks
 from grader.marking.recording import Recorder, practice_from
-from grader.marking.rubric import Rubric, Verdict, status_of
+from grader.marking.rubric import Loan, MismatchError, Rubric, Verdict, status_of
 from grader.marking.stand_in import Reference, StandIn
-from grader.marking.student import MismatchError, Student
-from grader.runner.wire import Loan
+from grader.marking.student import Student
 
 
 class ExerciseChecks:
@@ -43,7 +43,8 @@ class ExerciseChecks:
 
     def run(self, check: Check, student: Student, cases: Families) -> BaseException | None:
         values = {"student": student, "reference": self.reference.code, "cases": cases}
-        return self._collected[check.id].run(**values)
+        with self.solutions.among_the_files():
+            return self._collected[check.id].run(**values)
 
     def run_on_reference(self, check: Check, student: Student, cases: Families) -> None:
         if failure := self.run(check, student, cases):
@@ -95,17 +96,14 @@ class ExerciseChecks:
             heights, _ = Cases(curve.batch.calls).answers(getattr(self.reference.code, curve.of))
         return structs.replace(curve, expected=heights)
 
-    @functools.cached_property
-    def loans(self) -> list[Loan]:
-        sources = self.solutions.sources(*self.solutions.course.foundations(self.exercise))
-        functions = self.solutions.course.functions
-        return [(name, source, functions.get(name, [])) for name, source in sources.items()]
-
 
 class HiddenRubric(Rubric):
     def __init__(self, course: Course, exercises: Sequence[Exercise]) -> None:
+        super().__init__()
         self.solutions = Solutions(course)
-        self._collected = collect_checks(self.solutions, exercises)
+        with self.solutions.among_the_files():
+            self._collected = collect_checks(self.solutions, exercises)
+        self._references: dict[tuple[Loan, ...], list[tuple[str, str]]] = {}
         self._loaded: dict[str, ExerciseChecks] = {}
 
     def of(self, exercise: Exercise) -> ExerciseChecks:
@@ -133,9 +131,9 @@ class HiddenRubric(Rubric):
             return Verdict("passed", None, student._called)
         if isinstance(failure, SandboxError):
             raise failure
-        if not isinstance(failure, MismatchError):
+        if not (mismatch := failure if isinstance(failure, MismatchError) else None):
             checks.prove(check)
-        return Verdict(status_of(student._last, exercise), failure, student._called)
+        return Verdict(status_of(student._last, exercise), mismatch, student._called)
 
     def practice(self, exercise: Exercise) -> Practice:
         return self.of(exercise).practice
@@ -149,8 +147,29 @@ class HiddenRubric(Rubric):
     def figures(self, exercise: Exercise) -> list[Curve | Diagram]:
         return self.of(exercise).figures
 
-    def loans(self, exercise: Exercise) -> list[Loan]:
-        return self.of(exercise).loans
+    def imports(self, exercise: Exercise) -> set[str]:
+        imports = super().imports(exercise)
+        if "pandas" in imports and "pandas" not in self.solutions.course.packages:
+            raise CourseError(
+                f"{self.of(exercise).path} passes a Series or a DataFrame. "
+                "Add pandas to 'packages' in course.yaml."
+            )
+        return imports
+
+    def references(self, loans: tuple[Loan, ...]) -> list[tuple[str, str]]:
+        """Only the statements that the loans need: student code can read all that is sent."""
+        if loans not in self._references:
+            course = self.solutions.course
+            lenders = {
+                e.id for loan in loans for e in course.lineage(course.exercise(loan.exercise))
+            }
+            sources = self.solutions.sources(*course.select(sorted(lenders)))
+            needed = needed_for((loan.function for loan in loans), sources)
+            self._references[loans] = [
+                (name, "\n".join(each.text for each in needed if each.module == name))
+                for name in sources
+            ]
+        return self._references[loans]
 
     def search(
         self, exercise: Exercise, check: Check, fails: Callable[[Probe], bool]
@@ -164,9 +183,10 @@ class HiddenRubric(Rubric):
         def may_be_shown(probe: Probe) -> bool:
             return probe.packed not in self._hidden_calls and fails(probe)
 
-        for (_, family), probe_of in checks.recorders[check.id]._makers.items():
-            if family in families and (found := smallest(families[family], probe_of, may_be_shown)):
-                return found
+        with self.solutions.among_the_files():
+            for (_, name), probe_of in checks.recorders[check.id]._makers.items():
+                if name in families and (found := smallest(families[name], probe_of, may_be_shown)):
+                    return found
         return None
 
     @functools.cached_property

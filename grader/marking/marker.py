@@ -10,34 +10,53 @@ from grader.course.model import Exercise, Outline, suggestion
 from grader.marking.answers import mark_answers
 from grader.marking.attempt import Attempt, Catalogues
 from grader.marking.rubric import Rubric
+from grader.marking.withholding import withhold
+from grader.marking.work import Work
 from grader.runner.protocol import Runner
 from grader.submission.model import Answers, Submission
 
 _ATTEMPTS = 3
-_MOST_STRAYS = 5
+_MOST_STRAYS = _MOST_REASONS = 5
 
 
 class Marker:
     def __init__(
-        self, outline: Outline, rubric: Rubric, runner: Runner, *, reveal: bool = False
+        self,
+        outline: Outline,
+        rubric: Rubric,
+        runner: Runner,
+        *,
+        reveal: bool = False,
+        withholds: bool = True,
     ) -> None:
         self.outline, self.rubric, self.runner, self.reveal = outline, rubric, runner, reveal
+        self.withholds = withholds  # False for a student's own practice, where no mark is at stake
         self._catalogues: Catalogues = {}
 
     def mark(
         self, student: str, submission: Submission, exercises: Sequence[Exercise], paper: Paper
     ) -> tuple[Result, Evidence]:
-        attempt = self._mark_code(submission, exercises)
-        for sheet in attempt.sheets.values():
+        work = Work(submission, self.outline)
+        attempt = self._mark_code(work, exercises)
+        reasons = []
+        for exercise in exercises:
+            sheet = attempt.sheets[exercise.id]
             for item, diagnoses in mark_answers(
                 sheet.id, paper, submission.answers, reveal=self.reveal
             ):
                 sheet.items.append(item)
                 sheet.diagnoses += diagnoses
+            reasons += withhold(sheet, exercise, work, submission) if self.withholds else []
             _finish(sheet)
         result = self.result(student, list(attempt.sheets.values()))
-        strays = _strays(submission.answers, self.outline, paper)
-        result.notes = [*submission.notes, *itertools.islice(strays, _MOST_STRAYS)]
+        named = list(dict.fromkeys(reasons))[:_MOST_REASONS]
+        if named:
+            result.problem = " ".join(
+                ["There is no score yet, since some work may be unread.", *named]
+            )
+        strays = itertools.islice(_strays(submission.answers, self.outline, paper), _MOST_STRAYS)
+        notes = dict.fromkeys([*submission.file_notes, *submission.notes, *strays])
+        result.notes = [note for note in notes if note not in named]
         return result, attempt.evidence
 
     def result(self, student: str, sheets: list[ExerciseResult]) -> Result:
@@ -51,10 +70,10 @@ class Marker:
         result.add_up()
         return result
 
-    def _mark_code(self, submission: Submission, exercises: Sequence[Exercise]) -> Attempt:
+    def _mark_code(self, work: Work, exercises: Sequence[Exercise]) -> Attempt:
         """If the sandbox fails part way, nothing of that attempt is kept."""
         for _ in range(_ATTEMPTS):
-            attempt = Attempt(submission, self.rubric, self.runner, self._catalogues)
+            attempt = Attempt(work, self.outline, self.rubric, self.runner, self._catalogues)
             try:
                 attempt.mark(exercises)
             except SandboxError as error:
@@ -98,7 +117,7 @@ def _strays(answers: Answers, outline: Outline, paper: Paper) -> Iterator[str]:
     for name, given in answers.given.items():
         questions = [asked.id for asked in paper.get(name, [])]
         for question, answer in given.items():
-            where = f"{answers.path}, line {answer.line}"
+            where = f"{answer.path}, line {answer.line}"
             if name not in exercises:
                 yield f"{where}: there is no exercise '{name[:40]}'. {suggestion(name, exercises)}"
                 break

@@ -2,24 +2,49 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from grader.core import arrays, codec
 from grader.core.expected import satisfies
 from grader.core.outcome import Caller, Outcome
 from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios, try_probes
 from grader.core.result import Status
 from grader.course.model import Exercise
-from grader.runner.wire import Loan
+from grader.diagnosis.describe import call_text, expected_text, outcome_text
+
+
+class MismatchError(AssertionError):
+    def __init__(self, function: str, packed: bytes, outcome: Outcome, expected: Any) -> None:
+        self.function, self.packed = function, packed
+        self.outcome, self.expected = outcome, expected
+
+    @property
+    def case(self) -> str:
+        call = call_text(self.function, codec.unpack_call(self.packed))
+        return f"{call} should give {expected_text(self.expected)}"
+
+    def __str__(self) -> str:
+        return f"{self.case}, and gave {outcome_text(self.outcome)}"
+
+
+class Loan(NamedTuple):
+    """A reference function that stands in for the student's."""
+
+    exercise: str
+    function: str
 
 
 class Verdict(NamedTuple):
     status: Status
-    failure: BaseException | None = None  # may show a hidden input: for staff alone
+    mismatch: MismatchError | None = None  # may show a hidden input: for staff alone
     called: Collection[str] = ()  # functions and scenarios
 
 
 class Rubric(ABC):
     is_practice = False
+
+    def __init__(self) -> None:
+        self._imports: dict[str, set[str]] = {}
 
     @abstractmethod
     def checks(self, exercise: Exercise) -> list[Check]: ...
@@ -39,8 +64,15 @@ class Rubric(ABC):
     def scenarios(self, exercise: Exercise) -> Scenarios:
         return self.practice(exercise).scenarios
 
-    def loans(self, exercise: Exercise) -> list[Loan]:
-        """The references that may stand in for the student's earlier exercises."""
+    def imports(self, exercise: Exercise) -> set[str]:
+        """The packages that a worker needs to rebuild the arguments."""
+        if exercise.id not in self._imports:
+            calls = b"".join(p.packed for each in self.probes(exercise).values() for p in each)
+            self._imports[exercise.id] = arrays.packages_in(calls)
+        return self._imports[exercise.id]
+
+    def references(self, loans: tuple[Loan, ...]) -> list[tuple[str, str]]:
+        """The modules that these loans need, by name; none if nothing can be lent."""
         return []
 
     def search(
@@ -54,6 +86,7 @@ class PracticeRubric(Rubric):
     is_practice = True
 
     def __init__(self, practice: dict[str, Practice]) -> None:
+        super().__init__()
         self._practice = practice
 
     def checks(self, exercise: Exercise) -> list[Check]:

@@ -28,10 +28,12 @@ class StandIn:
 
     def __init__(self, solutions: Solutions, exercise: Exercise, /, **replaced: Function) -> None:
         self.code = solutions.with_scenarios(exercise, replaced)
+        self._solutions = solutions
         self.last_error: Exception | None = None
 
     def __call__(self, batch: Batch) -> list[Outcome]:
-        return [self._outcome(getattr(self.code, batch.function), call) for call in batch.calls]
+        with self._solutions.among_the_files():
+            return [self._outcome(getattr(self.code, batch.function), call) for call in batch.calls]
 
     def _outcome(self, function: Function, packed: bytes) -> Outcome:
         call = codec.unpack_call(packed)

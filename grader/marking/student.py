@@ -11,23 +11,9 @@ from grader.core.outcome import Batch, Caller, Outcome
 from grader.core.values import Call, Raises
 from grader.course.cases import Cases
 from grader.course.parts import Function
-from grader.diagnosis.describe import call_text, expected_text, outcome_text
 from grader.marking.conforming import conformed
+from grader.marking.rubric import MismatchError
 from grader.marking.stand_in import Reference
-
-
-class MismatchError(AssertionError):
-    def __init__(self, function: str, packed: bytes, outcome: Outcome, expected: Any) -> None:
-        self.function, self.packed = function, packed
-        self.outcome, self.expected = outcome, expected
-
-    @property
-    def case(self) -> str:
-        call = call_text(self.function, codec.unpack_call(self.packed))
-        return f"{call} should give {expected_text(self.expected)}"
-
-    def __str__(self) -> str:
-        return f"{self.case}, and gave {outcome_text(self.outcome)}"
 
 
 class Student:

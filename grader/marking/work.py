@@ -1,72 +1,108 @@
-"""A submission's source, as the sandbox takes it and as feedback points back into it."""
+"""A submission's source, as a Runner takes it and as feedback points back into it."""
 
+import ast
+import functools
 import re
+from collections.abc import Collection, Iterable
 
+from grader.core.outcome import Place
 from grader.core.result import Location
-from grader.course.model import Exercise
+from grader.course.model import Exercise, Outline
+from grader.runner.module_names import ROOT
 from grader.runner.protocol import Sources
-from grader.runner.wire import Place
+from grader.runner.statements import is_placeholder, unwritten_parts
 from grader.submission.model import Submission
-from grader.submission.stubs import is_inert
+from grader.submission.source import Source
+from grader.submission.usage import Usage
 
 _MAX_LINE = 200
 
 
 class Work:
-    def __init__(self, submission: Submission) -> None:
-        self._module_of = submission.module_of
-        self._cells = [
-            (name, source.path, cell)
+    def __init__(self, submission: Submission, outline: Outline) -> None:
+        self.homes, self._packages = submission.homes, outline.packages
+        # A module that the course ships is used as shipped, whatever copy was handed in.
+        shipped = {
+            f"{ROOT}.{name.removesuffix('.py').replace('/', '.')}": Source.of(
+                name, data.decode("utf-8-sig")
+            )
+            for name, data in outline.data_files.items()
+            if name.endswith(".py")
+        }
+        own = {
+            name: source
             for name, source in submission.modules.items()
-            for cell in source.cells
+            if not any(name.endswith(each.removeprefix(ROOT)) for each in shipped)
+        }
+        self._modules = own | shipped
+        self._pieces = [
+            (name, piece) for name, each in self._modules.items() for piece in each.pieces
         ]
-        pieces = [(name, cell.source) for name, _, cell in self._cells]
-        self.code = Sources(pieces, submission.module_of)
+        self.sources = Sources([(name, piece.text) for name, piece in self._pieces], self.homes)
 
-    def has(self, exercise: Exercise) -> bool:
-        return exercise.id in self._module_of
+    def _statements_in(self, modules: Collection[str]) -> list[ast.stmt]:
+        return [
+            each for name, piece in self._pieces if name in modules for each in piece.statements
+        ]
 
     def has_started(self, exercise: Exercise) -> bool:
-        module = self._module_of.get(exercise.id)
-        return not all(is_inert(cell.source) for name, _, cell in self._cells if name == module)
+        """False if its files hold only stubs, so that running them would be pointless."""
+        homes = set(self.homes.get(exercise.id, {}).values())
+        if any(piece.is_broken for name, piece in self._pieces if name in homes):
+            return True
+        return not all(
+            is_placeholder(each) or (isinstance(each, ast.FunctionDef) and unwritten_parts(each))
+            for each in self._statements_in(homes)
+        )
+
+    def unwritten(self, exercise: Exercise) -> list[str]:
+        """Those of its functions that are absent, or still a stub in whole or part."""
+        return [name for name in exercise.functions if not self._is_written(exercise.id, name)]
+
+    def _is_written(self, exercise: str, function: str) -> bool:
+        home = self._modules.get(self.homes.get(exercise, {}).get(function, ""))
+        definition = home.definitions.get(function) if home else None
+        return definition is not None and not definition.unwritten_parts
 
     def owns(self, exercise: Exercise, place: Place | None) -> bool:
-        return bool(place) and self._module(place) == self._module_of.get(exercise.id)
+        return self._module_at(place) in self.homes.get(exercise.id, {}).values()
 
-    def _module(self, place: Place | None) -> str | None:
-        return self._cells[place[0]][0] if place and 0 <= place[0] < len(self._cells) else None
+    def _module_at(self, place: Place | None) -> str | None:
+        return self._pieces[place[0]][0] if place and 0 <= place[0] < len(self._pieces) else None
 
     def locate(self, place: Place | None) -> Location | None:
         """The place comes from a worker, so the line's text is read here and not taken from it."""
-        if not place or not self._module(place):
+        if not place or not (module := self._module_at(place)):
             return None
-        _, path, cell = self._cells[place[0]]
-        lines = cell.source.splitlines()
+        piece = self._pieces[place[0]][1]
+        lines = piece.text.rstrip("\n").split("\n")
         line = max(1, min(place[1], len(lines)))
-        text = b"".join(lines[line - 1 : line]).decode("utf-8-sig", "replace")
-        return Location(path, line, "" if "\0" in text else text.strip()[:_MAX_LINE], cell.number)
+        text = "" if "\0" in lines[line - 1] else lines[line - 1].strip()[:_MAX_LINE]
+        return Location(self._modules[module].path, line, text, piece.cell)
 
-    def definition(self, function: str) -> Location | None:
+    def definition(self, exercise: str, function: str) -> Location | None:
         place = None
-        for piece, (name, _, cell) in enumerate(self._cells):
-            if name in self._module_of.values():
-                for found in re.finditer(
-                    rb"\b(?:def|class) +%b\b" % function.encode(), cell.source
-                ):
-                    place = piece, cell.source.count(b"\n", 0, found.start()) + 1
+        for at, (name, piece) in enumerate(self._pieces):
+            if name == self.homes.get(exercise, {}).get(function):
+                for found in re.finditer(rf"(?m)^(?:def|class) +{function}\b", piece.text):
+                    place = at, piece.text.count("\n", 0, found.start()) + 1
         return self.locate(place)
 
-    def names_used(self, exercise: Exercise) -> set[str]:
-        """Every word in the exercise's file, and in the student's files that it may import."""
-        words = {self._module_of[exercise.id]}
-        unread = self._cells
-        while reached := [cell for cell in unread if self._imported(cell[0], words)]:
-            unread = [cell for cell in unread if not self._imported(cell[0], words)]
-            for _, _, cell in reached:
-                words.update(re.findall(r"\w+", cell.source.decode("ascii", "ignore")))
-        return words
+    @functools.cached_property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(piece.text for _, piece in self._pieces)))
 
-    def _imported(self, module: str, words: set[str]) -> bool:
-        return module in words or any(
-            real == module and alias in words for alias, real in self._module_of.items()
-        )
+    @functools.cached_property
+    def broken_text(self) -> str:
+        return "\n".join(piece.text for _, piece in self._pieces if piece.is_broken)
+
+    def usage(
+        self,
+        exercise: Exercise,
+        functions: Iterable[str],
+        not_into: Collection[tuple[str, str]] = (),
+    ) -> Usage:
+        usage = Usage(self._pieces, self.homes, self._packages, not_into)
+        for function in functions:
+            usage.follow_function(self.homes.get(exercise.id, {}).get(function, ""), function)
+        return usage

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.core.result import Result
+from grader.core.text import plain_prose, printable
 from grader.reports.rendering import render
-from grader.reports.text import plain_prose, printable
 
 _MOST_ANNOTATIONS = 10  # GitHub drops the rest
 _LONGEST_ANNOTATION = 4000

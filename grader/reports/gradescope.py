@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from grader.core.result import Item, Result
-from grader.reports.text import plain_prose, printable
+from grader.core.text import plain_prose, printable
 
 
 def results(result: Result, readable: Mapping[str, Sequence[Item]]) -> bytes:

@@ -9,9 +9,9 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from grader.core import text
 from grader.core.files import TEMPLATES
 from grader.core.result import points
-from grader.reports import text
 
 
 class _Bytecode(jinja2.FileSystemBytecodeCache):

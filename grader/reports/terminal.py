@@ -1,117 +1,215 @@
-"""Reports for a terminal of any width, with or without colour or Unicode."""
+"""A Result in the terminal: the score, then the one most useful thing to fix."""
 
-import os
 import shutil
 import sys
-import textwrap
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-import click
+from grader.core.result import WRONG_VALUE, Example, ExerciseResult, Item, Result, points
+from grader.core.text import plain_prose
+from grader.reports.screen import Screen
 
-from grader.core.result import Result, Table
-from grader.reports.rendering import environment
-from grader.reports.text import printable
-
-if TYPE_CHECKING:
-    from grader.classroom.report import ClassReport
-
-_WIDEST = 100
-_UNICODE = {"done": "✓", "in progress": "✗", "not started": "·", "full": "█", "empty": "░"}
-_ASCII = {"done": "+", "in progress": "x", "not started": "-", "full": "#", "empty": "."}
-_COLOURS = {"done": "green", "in progress": "red"}
-
-
-class _Screen:
-    """All text in the terminal templates goes through here, to be made safe and laid out."""
-
-    def __init__(self) -> None:
-        self.width = max(20, min(shutil.get_terminal_size().columns, _WIDEST))
-        self._symbols = _UNICODE if "utf" in (sys.stdout.encoding or "").lower() else _ASCII
-
-    def text(self, text: object, indent: int = 0, label: str = "", **style: Any) -> str:
-        """Wrapped, with the lines after the first hanging under it."""
-        first = " " * indent + label
-        hang = " " * (len(first) if len(first) * 2 < self.width else indent + 2)
-        wrapper = textwrap.TextWrapper(self.width, first, hang, break_on_hyphens=False)
-        lines = "\n".join(wrapper.wrap(printable(str(text))))
-        return click.style(lines, **style) if any(style.values()) else lines
-
-    def marked(self, state: str, text: str, **style: Any) -> str:
-        return self.text(text, label=f"{self._symbols[state]} ", fg=_COLOURS.get(state), **style)
-
-    def row(self, state: str, cells: Sequence[str]) -> str:
-        """One line, of as many cells as fit."""
-        lines = (f"{self._symbols[state]} {'  '.join(cells[:n])}" for n in range(len(cells), 0, -1))
-        line = next((each for each in lines if len(each) <= self.width), cells[0])
-        return click.style(printable(line).rstrip(), fg=_COLOURS.get(state))
-
-    def bar(self, result: Result) -> str:
-        full = int(10 * result.score / (result.max_score or 1))
-        return self._symbols["full"] * full + self._symbols["empty"] * (10 - full)
-
-    def table(self, table: Table, indent: int = 4) -> str:
-        rows = [[printable(cell) for cell in row] for row in (table.columns, *table.rows)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=False)]
-        fits = indent + sum(widths) + 2 * (len(widths) - 1) <= self.width
-        lines = (
-            "  ".join(map(str.ljust, row, widths)) if fits else " | ".join(row) for row in rows
-        )
-        return "\n".join(
-            self.text(line, indent, dim=True if n == 0 else None) for n, line in enumerate(lines)
-        )
-
-
-def _render(template: str, **values: Any) -> str:
-    return environment().get_template(f"terminal/{template}.txt").render(screen=_Screen(), **values)
+_MOST_NOTES = 3
 
 
 def report(
-    result: Result,
-    elsewhere: str,
-    *,
-    everything: bool = False,
-    reveal: bool = False,
-    watching: str | None = None,
-    news: str = "",
-    brief: bool = False,
+    result: Result, elsewhere: str, *, everything: bool = False, reveal: bool = False
 ) -> str:
-    """The score, then the one most useful thing to fix, with its working if that fits."""
-    focus = next((each for each in result.exercises if each.id == watching), result.next_exercise)
-    values: dict[str, Any] = {
-        "result": result,
-        "focus": focus,
-        "elsewhere": elsewhere,
-        "news": news,
-    }
-    values |= {"everything": everything, "reveal": reveal, "watching": watching is not None}
-    text = _render("report", **values, working=not brief)
-    if (
-        sys.stdout.isatty()
-        and not everything
-        and text.count("\n") + 2 > shutil.get_terminal_size().lines
-    ):
-        return _render("report", **values, working=False)
-    return text
+    """`elsewhere` is the path to add to a suggested command."""
+
+    def laid_out(working: bool) -> str:
+        page = _Report(result, result.next_exercise, elsewhere, working)
+        if everything:
+            page.every_failure(reveal)
+        elif page.item and page.item.status != "missing":
+            page.first_failure()
+        else:
+            page.exercises()
+        page.notes(everything)
+        page.next_step()
+        page.ways_on(everything)
+        page.practice_reminder()
+        return str(page.screen)
+
+    text = laid_out(working=True)
+    return text if everything or _fits(text) else laid_out(working=False)
+
+
+def watching(result: Result, current: str, elsewhere: str, news: str, hints: Sequence[str]) -> str:
+    focus = next((each for each in result.exercises if each.id == current), result.next_exercise)
+
+    def laid_out(working: bool) -> str:
+        page = _Report(result, focus, elsewhere, working)
+        if news:
+            page.screen.marked("done", news, bold=True)
+            page.screen.blank()
+        if not page.item:
+            page.exercises()
+        elif page.item.status != "missing":
+            page.first_failure()
+        page.notes(everything=False)
+        if focus and page.item and page.item.status == "missing":
+            page.screen.text(f"{focus.id}: {focus.title}", bold=True)
+            page.screen.blank()
+        page.next_step()
+        page.practice_reminder()
+        return with_keys(str(page.screen), hints)
+
+    text = laid_out(working=not hints)
+    return text if _fits(text) else laid_out(working=False)
+
+
+def with_keys(body: str, messages: Sequence[str]) -> str:
+    screen = Screen()
+    screen.blank()
+    for message in messages:
+        screen.text(message, fg="cyan")
+    screen.text("Save to mark again.  h hint  n next  l list  Enter back  q quit", dim=True)
+    return body + str(screen)
 
 
 def progress(result: Result) -> str:
-    return _render("progress", result=result)
+    page = _Report(result, None, "", working=False)
+    page.exercises()
+    return str(page.screen)
 
 
-def watching(body: str, messages: Sequence[str]) -> str:
-    return _render("watch", body=body, messages=messages)
+def _fits(text: str) -> bool:
+    return not sys.stdout.isatty() or text.count("\n") + 2 <= shutil.get_terminal_size().lines
 
 
-def class_summary(marked: "ClassReport", out: Path) -> str:
-    return _render("class", report=marked, out=out)
+class _Report:
+    """Each method adds one part."""
+
+    def __init__(
+        self, result: Result, focus: ExerciseResult | None, elsewhere: str, working: bool
+    ) -> None:
+        self.result, self.focus, self.working = result, focus, working
+        self.item = focus.next_item if focus else None
+        self.at = f" {elsewhere}" if elsewhere else ""
+        self.screen = screen = Screen()
+        if result.problem:
+            screen.text(result.problem, fg="yellow", bold=True)
+        else:
+            done = sum(each.state == "done" for each in result.exercises)
+            screen.text(
+                f"{'Practice score' if result.practice else 'Score'} {_score(result)}  "
+                f"{screen.bar(result.score / (result.max_score or 1))}  "
+                f"{done} of {len(result.exercises)} exercises done",
+                bold=True,
+            )
+        screen.blank()
+
+    def exercises(self) -> None:
+        width = max((len(each.id) for each in self.result.exercises), default=0)
+        for each in self.result.exercises:
+            waits = self.result.problem and any(i.status == "ungraded" for i in each.items)
+            state, score = ("not marked", "") if waits else (each.state, _score(each))
+            cells = [each.id.ljust(width), state.ljust(11), score.rjust(8), each.title]
+            self.screen.row("not started" if waits else each.state, cells)
+        self.screen.blank()
+
+    def first_failure(self) -> None:
+        assert self.focus and self.item
+        self._failure(self.focus, self.item)
+
+    def every_failure(self, reveal: bool) -> None:
+        self.exercises()
+        for exercise in self.result.exercises:
+            for item in exercise.items:
+                is_wrong = item.needs_work and item.status != "missing"
+                if is_wrong or (reveal and item.kind == "question"):
+                    self._failure(exercise, item)
+
+    def _failure(self, exercise: ExerciseResult, item: Item) -> None:
+        screen = self.screen
+        if item.kind == "question":
+            heading = f"{exercise.id}, question {item.id}: {plain_prose(item.title)}"
+        else:
+            heading = f'{exercise.id} fails the check "{item.title.rstrip(".")}"'
+        state = "not started" if item.status == "missing" else "in progress"
+        screen.marked(state if item.needs_work else "done", heading, bold=True)
+        diagnoses = exercise.diagnoses_of(item)
+        for diagnosis in diagnoses:
+            screen.text(diagnosis.message, 2, fg="yellow")
+        if not (diagnoses and item.summary == WRONG_VALUE):
+            screen.text(item.summary, 2)
+        if item.location:
+            screen.text(f"{item.location}  {item.location.text}", 2, fg="cyan")
+        if item.example:
+            self._example(item.example)
+        for steps in item.working if self.working else ():
+            screen.blank()
+            if steps.table:
+                screen.table(steps.table)
+            screen.text(steps.conclusion, 4)
+        screen.blank()
+
+    def _example(self, example: Example) -> None:
+        screen = self.screen
+        screen.blank()
+        for number, line in enumerate(example.call.splitlines()):
+            screen.text(line, 4, ("" if number else "call").ljust(10))
+        printed = example.printed[:67] + "..." * (len(example.printed) > 67)
+        results = {"printed": printed, "returned": example.returned, "expected": example.expected}
+        for label, text in results.items():
+            if text:
+                screen.text(text, 4, label.ljust(10))
+        for table in (*example.inputs, *example.outputs):
+            screen.text(f"{table.title}:", 4)
+            screen.table(table, 6)
+
+    def notes(self, everything: bool) -> None:
+        shown_at = self.item.location if self.item else None
+        notes = self.result.notes + [
+            f"{note.location or exercise.id}: {note.message}"
+            for exercise in sorted(self.result.exercises, key=lambda each: each is not self.focus)
+            for note in exercise.notes
+            if not note.location or note.location != shown_at
+        ]
+        for note in notes if everything else notes[:_MOST_NOTES]:
+            self.screen.text(note, label="Note: ")
+        if notes[_MOST_NOTES:] and not everything:
+            self.screen.text(f"More notes: grader check{self.at} --all")
+
+    def next_step(self) -> None:
+        item, result = self.item, self.result
+        if not item or not self.focus:
+            if not result.problem:
+                praise = (
+                    "Every practice check passes." if result.practice else "Full marks. Well done!"
+                )
+                if any(
+                    i.kind == "check" and i.status == "ungraded"
+                    for e in result.exercises
+                    for i in e.items
+                ):
+                    praise = "No practice check fails."
+                self.screen.text(praise, fg="green", bold=True)
+        elif item.status == "missing" and item.kind == "check":
+            where = f" Fill it in at {item.location}." if item.location else ""
+            self.screen.text(item.summary + where, label="Next: ")
+        elif item.status == "missing":
+            step = f"answer question '{item.id}' of {self.focus.id} in answers.yaml."
+            self.screen.text(f"{step} {plain_prose(item.title)}", label="Next: ")
+
+    def ways_on(self, everything: bool) -> None:
+        if not self.item or not self.focus:
+            return
+        others = [
+            e.id for e in self.result.exercises if e.state == "in progress" and e is not self.focus
+        ]
+        if others and self.item.status != "missing" and not everything:
+            names = f"{', '.join(others)} (add --all to see everything)"
+            self.screen.text(names, label="Also in progress: ")
+        where = f" --in{self.at}" if self.at else ""
+        self.screen.text(f"grader hint {self.focus.id}{where}", label="Stuck? ", dim=True)
+
+    def practice_reminder(self) -> None:
+        if self.result.practice:
+            self.screen.text(
+                "Practice is not your final mark: that uses hidden cases, and marks your answers."
+            )
 
 
-def show(text: str, *, fresh: bool = False) -> None:
-    colour = (
-        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
-    if fresh:
-        click.clear()
-    click.echo(text, nl=False, color=colour)
+def _score(part: Result | ExerciseResult) -> str:
+    return f"{points(part.score)} / {points(part.max_score)}"

@@ -1,6 +1,6 @@
 """Turns what went wrong inside a worker into a located sentence for a first-year student."""
 
-import codecs
+import difflib
 import traceback
 from collections.abc import Mapping, Sequence
 from types import ModuleType
@@ -10,8 +10,6 @@ from grader.runner.wire import MAX_TEXT, encodable
 
 # The fields of `outcome.Trouble`.
 Trouble = dict[str, Any]
-
-_SAVE_AS_UTF8 = "In your editor choose Save As, with the encoding UTF-8."
 
 
 def trouble(kind: str, message: str, **details: Any) -> Trouble:
@@ -35,9 +33,12 @@ def _sentence(error: BaseException, packages: Sequence[str]) -> str:
         text = ""
     said = f"{name}: {text}" if text else name
     match error:
-        case ModuleNotFoundError():
+        case ModuleNotFoundError(name=str(module)) if "." not in module:
             allowed = ", ".join(["the standard library", *packages])
-            return f"{said}. Only {allowed} and your own files can be imported here."
+            return (
+                f"{module} is not allowed, and is none of your files. "
+                f"Only {allowed} and your own files can be imported here."
+            )
         case RecursionError():
             return f"{name}: a function keeps calling itself and never reaches a stopping case."
         case EOFError():
@@ -45,19 +46,17 @@ def _sentence(error: BaseException, packages: Sequence[str]) -> str:
         case SystemExit():
             return f"{name}: the code asked Python to exit."
         case PermissionError() | FileNotFoundError():
-            return f"{said}. Marked code cannot use files, the network or other programs."
+            return (
+                f"{said}. Marked code can read only its exercise's own files. It cannot write, "
+                "or use the network or other programs."
+            )
     return said
 
 
-def unreadable_source(error: Exception, source: bytes, piece: int) -> Trouble:
-    line = getattr(error, "lineno", None) or 1
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or source[1:4:2] == b"\0\0":
-        message = f"The file is saved as UTF-16, which Python cannot read. {_SAVE_AS_UTF8}"
-    elif "can't decode" in str(error) or "Non-UTF-8" in str(error):
-        message = (
-            f"The file is not saved as UTF-8 (it may be Windows-1252), so Python cannot read it. "
-            f"{_SAVE_AS_UTF8}"
-        )
+def unreadable_source(error: Exception, source: str, piece: int) -> Trouble:
+    line = getattr(error, "lineno", None) or len(source) - len(source.lstrip("\n")) + 1
+    if source.lstrip().startswith(("!", "%")):
+        message = "A line that starts with ! or % works in a notebook, and not in a .py file."
     elif isinstance(error, TabError):
         message = "TabError: the indentation mixes tabs and spaces. Indent with spaces only."
     elif isinstance(error, IndentationError):
@@ -65,13 +64,11 @@ def unreadable_source(error: Exception, source: bytes, piece: int) -> Trouble:
     elif isinstance(error, SyntaxError):
         message = f"SyntaxError: {error.msg}. Python cannot read this line, or the one before it."
     else:
-        message = "Python cannot read the file: it is not text, or is nested too deeply."
+        message = "Python cannot read this: it is not text, or is nested too deeply."
     return trouble("syntax", message, place=(piece, line))
 
 
 def absent_function(module: ModuleType, name: str) -> Trouble:
-    import difflib
-
     if name in vars(module):
         return trouble("misnamed", f"{name} is not a function. Does a later line reuse its name?")
     defined = {key.lower(): key for key, value in vars(module).items() if callable(value)}

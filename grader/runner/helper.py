@@ -23,7 +23,7 @@ if sys.platform != "win32":
     import resource
 
 CHANNEL = 250  # a worker's one descriptor, away from the numbers that stray code writes to
-_INTERPRETER_MB = 256  # address space for Python and numpy, on top of the student's own
+_LIBRARIES_MB = 1024  # address space for the code of libraries that are yet to be imported
 _EXIT_GRACE_SECONDS = 1.0
 _NO_OBJECTION = "confined"
 
@@ -32,19 +32,30 @@ class _AllowedPackages:
     """Finds the course's packages once `sys.path` holds the standard library alone."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        found = {name: PathFinder.find_spec(name) for name in names if name.isidentifier()}
+        # A course that does not list numpy may still pass arrays, and then it is imported ahead.
+        self.allowed = set(names)
+        found = {name: PathFinder.find_spec(name) for name in {*names, "numpy"}}
         self.specs = {name: spec for name, spec in found.items() if spec and spec.origin}
-        self.files = [Path(str(spec.origin)) for spec in self.specs.values()]
-        self.roots = [file.parent if file.stem == "__init__" else file for file in self.files]
+        files = {name: Path(str(spec.origin)) for name, spec in self.specs.items()}
+        self.files = [file for name, file in files.items() if name in names]
+        self.roots = [file.parent if file.stem == "__init__" else file for file in files.values()]
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return self.specs.get(name)
+        return self.specs.get(name) if name in self.allowed else None
+
+    def preload(self, names: Sequence[str]) -> None:
+        self.allowed.update(names)
+        for name in names:
+            if name not in sys.modules:
+                with contextlib.suppress(ImportError):
+                    __import__(name)
+                gc.freeze()
 
 
 class _Helper:
     def __init__(self, settings: Mapping[str, Any], standard_path: list[str]) -> None:
         self.settings = settings
-        self.packages = _AllowedPackages(settings["packages"])
+        self.packages = _AllowedPackages(settings["modules"])
         self.workers: set[int] = set()
         if sys.platform == "linux":
             from grader.runner import confinement
@@ -68,29 +79,39 @@ class _Helper:
     def limit_resources(self) -> None:
         if sys.platform == "win32":
             return
-        memory = (self.settings["memory_mb"] + _INTERPRETER_MB) << 20
-        seconds = int(self.settings["seconds"]) + 5  # only ever reached by an orphan
-        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
+        seconds = int(self.settings["seconds"]) + 60  # only ever reached by an orphan
+        limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
+        if sys.platform == "linux":  # on top of what Python and the packages already take
+            pages = Path("/proc/self/statm").read_bytes().split()
+            mapped, data = (int(pages[at]) * resource.getpagesize() for at in (0, 5))
+            limits[resource.RLIMIT_DATA] = data + (self.settings["memory_mb"] << 20)
+            limits[resource.RLIMIT_AS] = mapped + (
+                (self.settings["memory_mb"] + _LIBRARIES_MB) << 20
+            )
         for kind, limit in limits.items():
             with contextlib.suppress(ValueError):  # a lower limit is already in force
                 resource.setrlimit(kind, (limit, limit))
 
     def be_unconfined_worker(self) -> NoReturn:
         self.forget_the_kit()
-        self.limit_resources()
         if sys.platform == "linux":
             self.linux.die_with_parent()
         requests, replies = os.dup(0), os.dup(1)
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in range(3):
             os.dup2(nowhere, standard)
-        _preload(self.settings["preload"])
+        self.packages.preload(self.settings["preload"])
+        self.limit_resources()
+        os.write(replies, b"\n")  # ready
         worker.serve(requests, replies, self.settings["packages"])
 
     def be_helper(self, control: socket.socket) -> None:
         try:
             self.confinement = self.linux.Confinement(
-                self.standard_path, self.packages.roots, CHANNEL, self.settings["landlock"]
+                self.standard_path,
+                [*self.packages.roots, *map(Path, self.settings["readable"])],
+                CHANNEL,
+                self.settings["landlock"],
             )
             self.forget_the_kit()
             self.prove_confinement()
@@ -129,9 +150,9 @@ class _Helper:
             while (received := socket.recv_fds(control, wire.CONTROL_BYTES, 1))[0]:
                 match codec.unpack(received[0]), received[1]:
                     case ("preload", names), _:
-                        _preload(names)
+                        self.packages.preload(names)
                     case ("fork", names), [channel]:
-                        _preload(names)
+                        self.packages.preload(names)
                         control.send(codec.pack(self.fork_worker(control, channel)))
                     case ("branch", cores), [channel]:
                         control = self.branch(control, channel, cores)
@@ -188,14 +209,6 @@ class _Helper:
             self.workers.remove(pid)
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
-
-
-def _preload(names: Sequence[str]) -> None:
-    for name in names:
-        if name not in sys.modules:
-            with contextlib.suppress(ImportError):
-                __import__(name)
-            gc.freeze()
 
 
 def _can_open(path: str | Path, flags: int = os.O_RDONLY) -> bool:

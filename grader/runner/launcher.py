@@ -8,15 +8,15 @@ from typing import Self
 
 from grader.runner.interpreter import Interpreter
 from grader.runner.linux import LinuxRunner
-from grader.runner.protocol import UNCONFINED, Limits, Runner, Sources
+from grader.runner.protocol import UNCONFINED, Environment, Runner, Sources
 from grader.runner.spawned import SpawnedRunner
 
 
 class Launcher:
     """The sandbox starts at once and in the background, so make this before slow imports."""
 
-    def __init__(self, packages: Sequence[str], private: Sequence[Path], limits: Limits) -> None:
-        self._interpreter = Interpreter(packages, limits)
+    def __init__(self, environment: Environment, private: Sequence[Path] = ()) -> None:
+        self._interpreter = Interpreter(environment)
         self._linux: LinuxRunner | None = None
         self.why_unconfined = ""
         strongest = os.environ.get("GRADER_ISOLATION", "landlock")
@@ -27,7 +27,7 @@ class Launcher:
         else:
             self._linux = LinuxRunner(self._interpreter, private, landlock=strongest != "uid")
 
-    def expect(self, sources: Sequence[bytes]) -> None:
+    def expect(self, sources: Sequence[str]) -> None:
         """Get ready, in the background, for code with the imports that this has."""
         if self._linux:
             pieces = [("", source) for source in sources]

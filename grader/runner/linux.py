@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -65,7 +66,7 @@ class LinuxRunner:
             return _ForkedProcess(helper.ask("fork", imports, handing=theirs), ours, helper)
 
     def _helper_for(self, imports: Sequence[str]) -> "_Control":
-        heavy = any(name in self._interpreter.packages for name in imports)
+        heavy = not sys.stdlib_module_names.issuperset(imports)
         if heavy not in self._helpers:
             self._helpers[heavy] = self._helpers[False].branch()
         return self._helpers[heavy]

@@ -5,17 +5,20 @@ import os
 import signal
 import sys
 from abc import ABC, abstractmethod
-from pathlib import Path
 
 TICK_SECONDS = 0.05
 CHUNK_BYTES = 1 << 16
+# Only Linux tells a sleeping process from one that waits for a core. Elsewhere this share of any
+# wait is billed, so that endless sleep still ends.
+_SHARE_OF_WAITING = 0.05
 
 
 class Process(ABC):
     def __init__(self, pid: int) -> None:
         self.pid = pid
-        self.resident_mb = 0.0
+        self.grown_mb = 0.0
         self._cpu_seconds = 0.0
+        self._first_resident = 0
 
     @abstractmethod
     def send(self, data: bytes) -> None:
@@ -33,18 +36,25 @@ class Process(ABC):
 
     def charge(self, elapsed: float) -> float:
         """Seconds used since the last charge: computing or sleeping, never waiting for a core."""
-        if sys.platform != "linux":
-            return elapsed
+        import psutil  # most workers finish within one tick
+
         try:
-            stat = Path(f"/proc/{self.pid}/stat").read_bytes().rpartition(b")")[2].split()
-        except OSError:
+            process = psutil.Process(self.pid)
+            with process.oneshot():
+                times, status, resident = (
+                    process.cpu_times(),
+                    process.status(),
+                    process.memory_info().rss,
+                )
+        except psutil.Error:
             return elapsed
-        before = self._cpu_seconds
-        self._cpu_seconds = (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK")
-        self.resident_mb = int(stat[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+        before, self._cpu_seconds = self._cpu_seconds, times.user + times.system
+        self._first_resident = self._first_resident or resident
+        self.grown_mb = (resident - self._first_resident) / 2**20
+        is_asleep = status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+        share = float(is_asleep) if sys.platform == "linux" else _SHARE_OF_WAITING
         # One tick at most, or a grader that was itself suspended would bill the student for it.
-        asleep = min(elapsed, TICK_SECONDS) if stat[0] in b"ST" else 0
-        return max(self._cpu_seconds - before, asleep)
+        return max(self._cpu_seconds - before, share * min(elapsed, TICK_SECONDS))
 
     def ask_where(self) -> None:
         if sys.platform != "win32":

@@ -6,7 +6,6 @@ from msgspec import Meta, Struct, field
 
 from grader.core.outcome import Batch, Outcome, Place, Trouble
 from grader.core.practice import Scenarios
-from grader.runner.wire import Loan
 
 UNCONFINED = "none"
 
@@ -22,13 +21,24 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     memory_mb: Annotated[int, Meta(ge=64)] = 512
 
 
+class Environment(Struct):
+    """What an assignment gives to the code that it marks."""
+
+    packages: list[str]
+    limits: Limits
+    files: dict[str, bytes] = {}  # readable by these names
+    is_trusted: bool = True  # False if the student could have edited it
+
+
 class Sources(Struct):
     """The code that a worker loads."""
 
-    pieces: list[tuple[str, bytes]]  # module name and source; a notebook has one for each cell
-    aliases: dict[str, str]  # other names that import a module
+    pieces: list[tuple[str, str]]  # each with the full name of its module
+    homes: dict[str, dict[str, str]]  # the module of each function, by exercise
     scenarios: dict[str, Scenarios] = {}  # by exercise
-    loans: list[Loan] = []
+    imports: list[str] = []  # the packages whose values the calls hold
+    loans: list[tuple[str, str]] = []  # exercise and function, to take from the references
+    references: list[tuple[str, str]] = []  # module and source: all that the loans need
     # Top-level statements that killed a worker. Later workers skip them, so each is paid for once.
     fatal: dict[Place, Trouble] = field(default_factory=dict)
 
@@ -45,11 +55,11 @@ class Program(Protocol):
     def skipped(self) -> list[Trouble]:
         """Top-level statements that did not run to their end."""
 
-    def load(self, module: str) -> None: ...
+    def load(self, exercise: str) -> None: ...
 
     def call(
         self,
-        module: str,
+        exercise: str,
         batch: Batch,
         *,
         one_by_one: bool = False,

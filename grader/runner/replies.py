@@ -32,11 +32,15 @@ class Outcomes(Struct, array_like=True, tag="outcomes"):
     outcomes: Annotated[list[Outcome], Meta(min_length=1)]
 
 
+class Importing(Struct, array_like=True, tag="importing"):
+    pass
+
+
 class OutOfMemory(Struct, array_like=True, tag="memory"):
     place: Place | None
 
 
-Reply = At | Loaded | Outcomes | OutOfMemory
+Reply = At | Importing | Loaded | Outcomes | OutOfMemory
 _decoder = msgspec.json.Decoder(Reply)
 
 

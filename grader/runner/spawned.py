@@ -6,10 +6,13 @@ import queue
 import subprocess
 import threading
 
+from grader.core.errors import SandboxError
 from grader.runner.interpreter import Interpreter
 from grader.runner.process import CHUNK_BYTES, TICK_SECONDS, Process
 from grader.runner.protocol import UNCONFINED, Program, Sources
 from grader.runner.supervisor import SupervisedProgram
+
+_START_UP_SECONDS = 300
 
 
 class SpawnedRunner:
@@ -38,6 +41,15 @@ class _SpawnedProcess(Process):
         self._child = child
         self._received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
+        # The worker writes a line once Python and its imports are ready. The clock starts then.
+        try:
+            is_ready = self._received.get(timeout=_START_UP_SECONDS)
+        except queue.Empty:
+            is_ready = b""
+        if not is_ready:
+            self.end()
+            raise SandboxError("Python could not be started for the student's code")
+        self.charge(0)
 
     def _read(self) -> None:
         assert self._child.stdout

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 import msgspec
 from msgspec import structs
 
-from grader.core import codec
 from grader.core.outcome import Batch, Outcome, Trouble
 from grader.runner import wire
 from grader.runner.process import TICK_SECONDS, Process
@@ -45,7 +44,7 @@ class SupervisedProgram:
         self._loaded: set[str] = set()
         self._skipped: list[Trouble] = []
         self._seconds: defaultdict[str, float] = defaultdict(float)
-        # Functions and modules that have used up a limit, and are not run again.
+        # Functions and exercises that have used up a limit, and are not run again.
         self._exhausted: dict[str, Trouble] = {}
 
     @property
@@ -56,40 +55,38 @@ class SupervisedProgram:
     def skipped(self) -> list[Trouble]:
         return list(dict.fromkeys([*self._code.fatal.values(), *self._skipped]))
 
-    def load(self, module: str) -> None:
-        module = self._code.aliases.get(module, module)
-        while module not in self._loaded and module not in self._exhausted:
+    def load(self, exercise: str) -> None:
+        while exercise not in self._loaded and exercise not in self._exhausted:
             place = None
             try:
                 for reply in self._exchange(
-                    ("load", module), module, self._limits.seconds_per_call
+                    ("load", exercise), exercise, self._limits.seconds_per_call
                 ):
                     if isinstance(reply, At):
                         place = reply.place
                     elif isinstance(reply, Loaded):
                         self._skipped += reply.skipped
-                        self._loaded.add(module)
+                        self._loaded.add(exercise)
                         break
             except _LostError as lost:
                 fatal = self._code.fatal
                 if place is None or place in fatal or len(fatal) >= MAX_FATAL_STATEMENTS:
-                    self._exhausted[module] = lost.trouble
+                    self._exhausted[exercise] = lost.trouble
                 else:
                     fatal[place] = structs.replace(lost.trouble, place=place)
 
     def call(
         self,
-        module: str,
+        exercise: str,
         batch: Batch,
         *,
         one_by_one: bool = False,
         short_wait: bool = False,
     ) -> list[Outcome]:
-        exercise, module = module, self._code.aliases.get(module, module)
-        name, calls = f"{module}.{batch.function}", batch.calls
-        self.load(module)
+        name, calls = f"{exercise}.{batch.function}", batch.calls
+        self.load(exercise)
         outcomes: list[Outcome] = []
-        trouble = self._exhausted.get(module) or self._exhausted.get(name)
+        trouble = self._exhausted.get(exercise) or self._exhausted.get(name)
         if calls and not trouble:
             patience = self._limits.seconds_per_call / (8 if short_wait else 1)
             packed = list(map(msgspec.Raw, calls))
@@ -139,18 +136,8 @@ class SupervisedProgram:
         if not self._process:
             code = self._code
             self._process = self._launch()
-            data = (
-                wire.frame(
-                    codec.pack(
-                        structs.asdict(code)
-                        | {
-                            "fatal": set(code.fatal),
-                            "scenarios": msgspec.to_builtins(code.scenarios),
-                        }
-                    )
-                )
-                + data
-            )
+            sources = structs.asdict(code) | {"fatal": list(code.fatal)}
+            data = wire.frame(msgspec.json.encode(sources)) + data
         self._process.send(data)
         return self._process
 
@@ -169,7 +156,7 @@ class SupervisedProgram:
                 if not reader.crash_place:
                     reader.feed(process.receive() or b"")
         # Whether a growing list meets the clock or the memory limit first is chance; say the same.
-        if process.resident_mb > self._limits.memory_mb / 4:
+        if process.grown_mb > self._limits.memory_mb / 4:
             return Trouble("memory", _OUT_OF_MEMORY, place=reader.crash_place)
         message = "It did not finish in time. Is it very slow, or does a loop never end?"
         return Trouble("timeout", overrun or message, place=reader.crash_place)

@@ -1,7 +1,5 @@
 """How messages are framed between the grader and a worker. The values in them use the codec."""
 
-from collections.abc import Sequence
-
 MAX_TEXT = 500  # characters kept of a call's printing or of an error message
 
 # Marks a line as a reply. Any other line on the channel is a crash report, or noise.
@@ -10,7 +8,6 @@ LENGTH_BYTES = 4
 CONTROL_BYTES = 65536  # the longest message between the grader and a helper
 
 Place = tuple[int, int]  # piece, line
-Loan = tuple[str, bytes, Sequence[str]]  # module, source, the functions that it lends
 
 
 def piece_name(index: int) -> str:

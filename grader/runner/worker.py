@@ -10,6 +10,7 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any, NoReturn
 
 from grader.core import codec
@@ -52,7 +53,7 @@ class _Worker:
         self.replies = os.fdopen(replies, "wb", closefd=False)
         self.printed = _Printed()
         sources = self.receive()
-        self.importer = Importer(sources, packages, self.announce)
+        self.importer = Importer(sources, packages, self.send)
         self.scenarios = sources["scenarios"]
 
     def receive(self) -> Any:
@@ -63,9 +64,6 @@ class _Worker:
         self.replies.write(b"\n" + wire.REPLY_MARK + json.dumps(reply).encode() + b"\n")
         self.replies.flush()
 
-    def announce(self, place: wire.Place) -> None:
-        self.send("at", place)
-
     def serve(self) -> None:
         sys.meta_path.insert(0, self.importer)
         sys.stdin = io.StringIO()
@@ -73,14 +71,15 @@ class _Worker:
         while True:
             sys.stdout = sys.stderr = self.printed
             match self.receive():
-                case "load", module:
-                    self.load(module)
+                case "load", exercise:
+                    self.load(exercise)
                 case "call", exercise, name, calls, room, one_by_one:
                     self.call(exercise, name, calls, room, 0 if one_by_one else PROGRESS_SECONDS)
 
-    def load(self, module: str) -> None:
+    def load(self, exercise: str) -> None:
         try:
-            __import__(module)
+            for home in self.importer.homes.get(exercise, {}).values():
+                __import__(home)
         except MemoryError:
             self.send("memory", None)
         else:
@@ -88,16 +87,17 @@ class _Worker:
 
     def find(self, exercise: str, name: str) -> Any:
         """The function or scenario to call, or the trouble that stands in its way."""
-        module = __import__(exercise)
         scenarios = self.scenarios.get(exercise, {"by_name": {}})
         scenario = scenarios["by_name"].get(name)
+        homes = self.importer.homes.get(exercise, {})
         for needed in scenario["functions"] if scenario else [name]:
-            if not callable(vars(module).get(needed)):
-                why = self.importer.syntax_trouble(module.__name__)
-                return why or explain.absent_function(module, needed)
+            home = sys.modules.get(homes.get(needed, ""), ModuleType(exercise))
+            if not callable(function := vars(home).get(needed)):
+                return self.importer.lost.get(needed) or explain.absent_function(home, needed)
         if scenario:
-            return functools.partial(_defined_in(scenarios["source"])[name], module)
-        return vars(module)[name]
+            code = self.importer.exercise_module(exercise)
+            return functools.partial(_defined_in(scenarios["source"])[name], code)
+        return function
 
     def call(
         self, exercise: str, name: str, calls: Sequence[Any], room: int, interval: float
@@ -129,7 +129,7 @@ class _Worker:
             return codec.encode_result(function(*arguments, **keywords), room), None
         except BaseException as error:
             pieces = self.importer.pieces
-            trouble = explain.raised(error, pieces, self.importer.packages)
+            trouble = self.importer.explained(error)
             if isinstance(error, TypeError) and "place" not in trouble:  # its body never ran
                 with contextlib.suppress(AttributeError, KeyError):
                     trouble = explain.wrong_parameters(

@@ -1,11 +1,13 @@
 """An answers file: `exercise id -> question id -> answer`, and the id of its problem set."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from grader.core.errors import SubmissionError
+from grader.core.files import ANSWERS_FILE
+from grader.core.text import decode
 from grader.submission.answer_lines import Line, read_lines
-from grader.submission.model import Answer, Answers
-from grader.submission.text import decode
+from grader.submission.choosing import ambiguity
+from grader.submission.model import Answer, Answers, Submission
 
 _MOST_NOTES = 10
 
@@ -45,6 +47,36 @@ def read_answers(data: bytes, path: str, exercises: Collection[str]) -> tuple[An
     return answers, notes[:_MOST_NOTES]
 
 
+def choose_answers(readings: Sequence[tuple[Answers, list[str]]], submission: Submission) -> None:
+    """A blank file never wins; else `answers.yaml` itself does. The others fill its gaps."""
+
+    def is_exact(answers: Answers) -> bool:
+        return answers.path.rpartition("/")[2] == ANSWERS_FILE
+
+    if not readings:
+        return
+    (best, notes), *others = sorted(
+        readings, key=lambda each: (not each[0].given, not is_exact(each[0]))
+    )
+    rivals = []
+    for other, _ in others:
+        same_set = other.set_id in (None, best.set_id)
+        for exercise, given in other.given.items():
+            for question, answer in given.items():
+                kept = (
+                    best.given.setdefault(exercise, {}).setdefault(question, answer)
+                    if same_set
+                    else None
+                )
+                rivals += [other.path] if not kept or kept.text != answer.text else []
+    submission.answers = best
+    submission.notes += notes
+    if rivals:
+        submission.file_notes.append(ambiguity("answers", best.path, list(dict.fromkeys(rivals))))
+    elif not is_exact(best):
+        submission.notes.append(f"{best.path} was read as {ANSWERS_FILE}.")
+
+
 def _is_heading(line: Line, known: bool, at_margin: bool, opens_block: bool) -> bool:
     """Two signs of three will do, so that one slip in a heading loses no answer below it."""
     if line.value:
@@ -58,5 +90,5 @@ def _record(given: dict[str, Answer], line: Line, path: str) -> None:
     if earlier and (earlier.problem or earlier.text != line.value):
         problem = f"`{line.key}` is also answered on line {earlier.line}; keep only one answer"
     given[line.key] = Answer(
-        line.value, line.number, problem and f"{path}, line {line.number}: {problem}."
+        line.value, line.number, problem and f"{path}, line {line.number}: {problem}.", path
     )

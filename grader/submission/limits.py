@@ -13,7 +13,7 @@ MAX_INNER_ZIP_BYTES = 200 * MB  # a zip within a zip has to be held in memory
 MAX_UNPACKED_BYTES = 300 * MB  # all that is read for one submission
 
 MAX_FILES_READ = 500  # Python files, notebooks, answers files and zips
-MAX_ANSWERS_FILES = 10  # the worst named of any more are not read
+MAX_ANSWERS_FILES = 10
 MAX_ENTRIES = 50_000  # files and folders of any kind, outside the skipped folders
 MAX_FOLDER_DEPTH = 30
 MAX_ZIP_DEPTH = 3

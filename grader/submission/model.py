@@ -1,26 +1,21 @@
 """What a student handed in, reduced to source texts and typed answers."""
 
+from collections.abc import Mapping, Sequence
+
 from msgspec import Struct, field
 
 from grader.core.errors import GraderError
+from grader.submission.source import Source
+from grader.submission.unread import Unread
 
-
-class Cell(Struct, frozen=True):
-    """Source that is compiled in one piece: a whole file, or one cell of a notebook."""
-
-    source: bytes
-    number: int | None = None
-
-
-class Source(Struct, frozen=True):
-    path: str  # within the submission, with forward slashes
-    cells: tuple[Cell, ...]
+Wanted = Mapping[str, Sequence[str]]  # each exercise's functions
 
 
 class Answer(Struct, frozen=True):
     text: str  # as typed: never turned into a boolean or a number
     line: int
     problem: str = ""  # why the line cannot be read, and the fix
+    path: str = ""
 
 
 class Answers(Struct):
@@ -38,7 +33,10 @@ class Answers(Struct):
 
 
 class Submission(Struct):
-    modules: dict[str, Source] = field(default_factory=dict)  # by import name
-    module_of: dict[str, str] = field(default_factory=dict)  # exercise id -> import name
+    modules: dict[str, Source] = field(default_factory=dict)  # by full import name
+    # For each exercise that has any file, the module in which each of its functions is marked.
+    homes: dict[str, dict[str, str]] = field(default_factory=dict)
     answers: Answers = field(default_factory=Answers)
     notes: list[str] = field(default_factory=list)  # for the student
+    file_notes: list[str] = field(default_factory=list)  # what went unmarked: for staff too
+    unread: list[Unread] = field(default_factory=list)

@@ -11,7 +11,7 @@ class Kind(Enum):
     PYTHON = "py"
     NOTEBOOK = "ipynb"
     ANSWERS = "yaml"
-    ZIP = "zip"
+    ARCHIVE = "zip"
     OTHER = ""
 
 
@@ -23,11 +23,18 @@ class Name(Struct, frozen=True):
 
 
 _COPY = r"(?: ?\((\d{1,4})\)|[- ](\d{1,4})|-[0-9a-f]{8}-[-0-9a-f]{27})?"
+_KINDS = {
+    **dict.fromkeys(["py", "pyw"], Kind.PYTHON),
+    "ipynb": Kind.NOTEBOOK,
+    **dict.fromkeys(["yaml", "yml"], Kind.ANSWERS),
+    **dict.fromkeys(["zip", "tar", "tgz", "gz", "bz2", "xz"], Kind.ARCHIVE),
+}
+_SUFFIXES = "|".join(_KINDS)
 _NAME = re.compile(
-    rf"(?P<stem>(?P<original>.+?){_COPY})(?:\.(?P<suffix>py|ipynb|ya?ml|zip){_COPY})+(?:\.txt)?",
+    rf"(?P<stem>(?P<original>.+?){_COPY})(?:\.(?P<suffix>{_SUFFIXES}){_COPY})+(?:\.txt|\.json)?",
     re.IGNORECASE | re.ASCII,
 )
-_ANSWERS_AS_TEXT = re.compile(rf"(answers{_COPY})\.txt", re.IGNORECASE)
+_ANSWERS_AS_TEXT = re.compile(rf"(answers{_COPY})\.(?:txt|json)", re.IGNORECASE)
 _LONGEST = 255
 _SKIPPED = frozenset({"__MACOSX", "__pycache__", "site-packages", "node_modules"})
 
@@ -45,8 +52,7 @@ def parse_name(name: str) -> Name:
     if not match:
         return Name(Kind.OTHER, name, name, 0)
     copy = max(int(number or 0) for number in match.group(3, 4, 6, 7))
-    kind = Kind(match["suffix"].lower().replace("yml", "yaml"))
-    return Name(kind, match["stem"], match["original"], copy)
+    return Name(_KINDS[match["suffix"].lower()], match["stem"], match["original"], copy)
 
 
 @lru_cache(maxsize=1024)

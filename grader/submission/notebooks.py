@@ -8,20 +8,40 @@ import msgspec
 
 from grader.core.errors import SubmissionError
 from grader.submission.limits import MAX_SOURCE_BYTES, check_size
-from grader.submission.model import Cell
+from grader.submission.source import Piece, pieces_of
 
 
 class _Cell(msgspec.Struct):
     cell_type: str
     source: str | list[str] = ""
+    input: str | list[str] = ""  # where format 3 keeps code
 
 
 class _Notebook(msgspec.Struct):
-    cells: list[_Cell]
+    cells: list[_Cell] | None = None
+    worksheets: list["_Notebook"] | None = None  # where format 3 keeps cells
+
+
+class Notebook(msgspec.Struct):
+    pieces: list[Piece]
+    files: dict[str, list[Piece]]  # what its cells write with %%writefile
+    prose: str  # the cells that are not run
 
 
 _CELL_MAGIC = re.compile(r"(\s*)%%(\w+).*")
-_MAGICS_AROUND_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file", "python"}
+_MAGICS_AROUND_PYTHON = {
+    "time",
+    "timeit",
+    "capture",
+    "prun",
+    "writefile",
+    "file",
+    "python",
+    "python3",
+}
+_WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file +(?:-a +)?(\S+\.py)")
+_TIMED = re.compile(r"(?m)^([ \t]*+(?:[\w., \t]++=[ \t]*+)?)%time[ \t]++(?!-)")
+_RUNS_A_FILE = re.compile(r"""(?m)^([ \t]*+)%(?:run|load) +(?:-\w +)*["']?(?:\./)?([\w/]+)\b.*""")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)", re.MULTILINE)
 _MAGIC = re.compile(
     r"""([ \t]*+)(?:
@@ -42,20 +62,27 @@ _TOKEN = re.compile(
 )
 
 
-def code_cells(data: bytes, path: str) -> tuple[Cell, ...]:
+def read_notebook(data: bytes, path: str) -> Notebook:
     try:
-        notebook = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Notebook)
+        stored = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Notebook)
+        if stored.cells is None and stored.worksheets is None:
+            raise ValueError
     except (ValueError, RecursionError):
         raise SubmissionError(
             f"{path} is damaged or not a notebook. Open it in Jupyter and save it again."
         ) from None
-    code = {
-        number: "".join(cell.source)
-        for number, cell in enumerate(notebook.cells, start=1)
-        if cell.cell_type == "code" and cell.source
-    }
+    cells = [cell for part in stored.worksheets or [stored] for cell in part.cells or []]
+    texts = ["".join(cell.source or cell.input) for cell in cells]
+    code = {at + 1: text for at, text in enumerate(texts) if cells[at].cell_type == "code" and text}
     check_size(f"The code in {path}", sum(map(len, code.values())), MAX_SOURCE_BYTES)
-    return tuple(Cell(_as_python(source).encode(), number) for number, source in code.items())
+    prose = "\n".join(text for at, text in enumerate(texts) if at + 1 not in code)
+    notebook = Notebook([], {}, prose)
+    for number, source in code.items():
+        pieces = list(pieces_of(_as_python(source), number))
+        notebook.pieces += pieces
+        if written := _WRITES_A_FILE.match(source):
+            notebook.files.setdefault(written[1], []).extend(pieces)
+    return notebook
 
 
 def _as_python(source: str) -> str:
@@ -67,6 +94,7 @@ def _as_python(source: str) -> str:
     source = textwrap.dedent(source)
     if source.lstrip().startswith(">>>"):
         source = _PROMPT.sub("", source)
+    source = _RUNS_A_FILE.sub(_as_import, _TIMED.sub(r"\1", source))
     pieces = []
     start = 0
     while start < len(source):
@@ -78,6 +106,11 @@ def _as_python(source: str) -> str:
             pieces.append(source[start:end])
         start = end
     return "".join(pieces)
+
+
+def _as_import(run: re.Match[str]) -> str:
+    module = run[2].replace("/", ".")
+    return f"{run[1]}from {module} import *; __run__({module!r})"
 
 
 def _end_of_statement(source: str, start: int) -> int:

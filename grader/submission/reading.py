@@ -1,49 +1,55 @@
-"""One student's files, read into the sources to mark and the answers typed."""
+"""One student's files: each is read as code or answers, is plainly irrelevant, or is reported."""
 
-from collections.abc import Collection, Mapping, Sequence
+import io
+import posixpath
+import tokenize
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader.core.errors import SubmissionError
-from grader.core.files import ANSWERS_FILE
+from grader.core.text import decode, printable_name
 from grader.submission import limits
-from grader.submission.answers import read_answers
-from grader.submission.choosing import Code, ambiguity, choose_code, preference
+from grader.submission.answers import choose_answers, read_answers
+from grader.submission.choosing import choose_code, preference
 from grader.submission.listing import File, Listing
-from grader.submission.model import Answers, Cell, Source, Submission
-from grader.submission.names import Kind, exercises_named
-from grader.submission.origin import Origin
-from grader.submission.text import printable
+from grader.submission.model import Answers, Submission, Wanted
+from grader.submission.names import Kind
+from grader.submission.notebooks import read_notebook
+from grader.submission.source import Source
+from grader.submission.tree import Node, on_disk
+from grader.submission.unread import Unread, as_unread, is_plainly_irrelevant
 
-__all__ = ["Origin", "read_submission"]
-
-_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _COURSE_FILE = "exercises/course.yaml"
-_KIT_FOLDERS = ("solutions", "grader", "templates", "tests", "benchmarks")
+_KIT_FOLDERS = ("solutions", "grader", "templates", "tests", "benchmarks", "docs", "examples")
+_PLAIN_TEXT = ("", ".txt", ".text")
+_MOST_NAMED = 5
 
 
-def read_submission(origin: Path | Origin, wanted: Mapping[str, Sequence[str]]) -> Submission:
-    """Reads a folder, zip or single file. `wanted` maps each exercise id to its function names."""
-    if isinstance(origin, Path):
-        origin = Origin.of(origin)
+def read_submission(origin: Path | Sequence[Node], wanted: Wanted) -> Submission:
+    """Reads a folder, an archive or a single file; or several, which make one submission."""
     try:
         with Listing() as listing:
-            listing.add(origin)
-            files = _without_the_kit(listing.files)
-            submission = choose_code(_read_code(listing, files, tuple(wanted)), wanted)
-            submission.answers, notes = _choose_answers(listing, files, wanted)
+            listing.add([on_disk(origin)] if isinstance(origin, Path) else origin)
+            reader = _Reader(listing, wanted)
+            for file in sorted(
+                _without_the_kit(listing.files), key=lambda f: preference(f.path, f.name)
+            ):
+                reader.read(file)
     except OSError as error:
         raise SubmissionError(
-            f"{printable(str(error.filename))} cannot be read: {error.strerror}. "
+            f"{printable_name(str(error.filename))} cannot be read: {error.strerror}. "
             "Check the path and its permissions."
         ) from None
-    problems = listing.problems + [
-        f"{file.path} cannot be opened: only zips can. Hand in a .zip, or the files themselves."
-        for file in files
-        if file.path.lower().endswith(_OTHER_ARCHIVES) and not submission.module_of
-    ]
-    if not submission.module_of and not submission.answers.path:
-        raise SubmissionError(problems[0] if problems else _nothing_to_mark(files))
-    submission.notes += notes + problems
+    submission = choose_code(reader.sources, wanted)
+    submission.notes += reader.notes
+    choose_answers(reader.answers, submission)
+    submission.unread = listing.unread
+    opaque = [each.why for each in listing.unread if each.text is None]
+    if not submission.homes and not submission.answers.path:
+        raise SubmissionError(opaque[0] if opaque else _nothing_to_mark(listing.files))
+    submission.file_notes += opaque[:_MOST_NAMED]
+    if more := opaque[_MOST_NAMED:]:
+        submission.file_notes.append(f"{len(more)} more files were not read.")
     return submission
 
 
@@ -53,77 +59,114 @@ def _without_the_kit(files: list[File]) -> list[File]:
         file.path.removesuffix(_COURSE_FILE) for file in files if file.path.endswith(_COURSE_FILE)
     ]
     kit = tuple(f"{root}{folder}/" for root in roots for folder in _KIT_FOLDERS)
-    return [file for file in files if not file.path.startswith(kit)]
-
-
-def _read_code(listing: Listing, files: Sequence[File], exercises: tuple[str, ...]) -> list[Code]:
-    found = []
-    total = 0
-    for file in files:
-        if file.name.kind not in (Kind.PYTHON, Kind.NOTEBOOK):
-            continue
-        try:
-            cells = _read_cells(listing, file)
-        except SubmissionError as error:
-            if file.name.kind is Kind.PYTHON and exercises_named(file.name.stem, exercises):
-                raise  # to mark the rest would give this exercise a zero that it may not deserve
-            listing.problems.append(str(error))
-        else:
-            found.append(Code(Source(file.path, cells), file.name, exercises))
-            total += sum(len(cell.source) for cell in cells)
-        limits.check_size("The submission's code", total, limits.MAX_CODE_BYTES)
-        listing.check_totals()
-    return found
-
-
-def _read_cells(listing: Listing, file: File) -> tuple[Cell, ...]:
-    if file.name.kind is Kind.PYTHON:
-        return (Cell(listing.read(file, limits.MAX_SOURCE_BYTES)),)
-    from grader.submission.notebooks import code_cells
-
-    return code_cells(listing.read(file, limits.MAX_NOTEBOOK_BYTES), file.path)
-
-
-def _choose_answers(
-    listing: Listing, files: Sequence[File], exercises: Collection[str]
-) -> tuple[Answers, list[str]]:
-    """A blank file never wins; else `answers.yaml` itself does."""
-    readings = []
-    for file in _answers_files(files):
-        try:
-            data = listing.read(file, limits.MAX_ANSWERS_BYTES)
-            readings.append(read_answers(data, file.path, exercises))
-        except SubmissionError as error:
-            listing.problems.append(str(error))
-    if not readings:
-        return Answers(), []
-    best, notes = min(readings, key=lambda reading: not reading[0].given)
-    if rivals := [other.path for other, _ in readings if other.given and other != best]:
-        notes.append(ambiguity("answers", best.path, rivals))
-    elif not _is_exact(best.path):
-        notes.append(f"{best.path} was read as answers.yaml.")
-    return best, notes
-
-
-def _answers_files(files: Sequence[File]) -> list[File]:
-    """Best name first. A YAML file handed in on its own counts, whatever it is called."""
-    found = [
+    public = tuple(f"{root}exercises/" for root in roots)
+    return [
         file
         for file in files
-        if file.name.kind is Kind.ANSWERS
-        and ("answer" in file.name.stem.lower() or len(files) == 1)
+        if not file.path.startswith(kit)
+        and not (file.path.startswith(public) and file.path.endswith((".yaml", ".html", ".csv")))
     ]
-    found.sort(key=lambda file: (not _is_exact(file.path), preference(file.path, file.name)))
-    return found[: limits.MAX_ANSWERS_FILES]
 
 
-def _is_exact(path: str) -> bool:
-    return path.rpartition("/")[2] == ANSWERS_FILE
+class _Reader:
+    def __init__(self, listing: Listing, wanted: Wanted) -> None:
+        self.listing, self.wanted = listing, wanted
+        self.functions = [name for functions in wanted.values() for name in functions]
+        self.sources: list[Source] = []
+        self.answers: list[tuple[Answers, list[str]]] = []
+        self.notes: list[str] = []
+        self._code_size = 0
+
+    def read(self, file: File) -> None:
+        kind = file.name.kind
+        try:
+            if kind is Kind.PYTHON:
+                self._python(file, self.listing.read(file, limits.MAX_SOURCE_BYTES))
+            elif kind is Kind.NOTEBOOK:
+                self._notebook(file, self.listing.read(file, limits.MAX_NOTEBOOK_BYTES))
+            elif kind is Kind.ANSWERS and "answer" in file.name.stem.lower():
+                limits.check_count(len(self.answers) + 1, limits.MAX_ANSWERS_FILES, "answers files")
+                data = self.listing.read(file, limits.MAX_ANSWERS_BYTES)
+                self.answers.append(read_answers(data, file.path, self.wanted))
+            elif not is_plainly_irrelevant(file.path):
+                self._other(file)
+        except SubmissionError as error:
+            holds = {
+                "holds_code": kind is not Kind.ANSWERS,
+                "holds_answers": kind is not Kind.PYTHON,
+            }
+            self.listing.unread.append(Unread.because(file.path, error, **holds))
+        limits.check_size("The submission's code", self._code_size, limits.MAX_CODE_BYTES)
+        self.listing.check_totals()
+
+    def _add(self, source: Source) -> None:
+        self.sources.append(source)
+        self._code_size += sum(len(piece.text.strip()) for piece in source.pieces)
+
+    def _python(self, file: File, data: bytes) -> None:
+        if data.lstrip().startswith(b"{") and b'"cell_type"' in data:  # a notebook, renamed
+            self._notebook(file, data)
+            return
+        try:
+            text: str | None = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+        except (SyntaxError, UnicodeError, LookupError):
+            text = None
+        if text is None or "\0" in text:  # Python itself could not read it
+            if (text := decode(data)) is None:
+                raise SubmissionError(f"{file.path} is not text. Save it again from an editor.")
+            saved_as = "UTF-16" if b"\0" in data else "a Windows code page, such as Windows-1252"
+            self.notes.append(
+                f"{file.path} is saved as {saved_as}, which Python cannot run. It was marked all "
+                "the same. In your editor choose Save As, with the encoding UTF-8."
+            )
+        self._add(Source.of(file.path, text))
+
+    def _notebook(self, file: File, data: bytes) -> None:
+        notebook = read_notebook(data, file.path)
+        self._add(Source(file.path, tuple(notebook.pieces)))
+        for name, pieces in notebook.files.items():
+            self._add(Source(posixpath.join(posixpath.dirname(file.path), name), tuple(pieces)))
+        why = (
+            f"{file.path} has work in a text cell, and only code cells are marked. Change the "
+            "cell's type to Code, and put answers in answers.yaml."
+        )
+        self.listing.unread.append(Unread(file.path, why, notebook.prose))
+
+    def _other(self, file: File) -> None:
+        """Whatever its name, a notebook, code or answers in plain text can still be read."""
+        is_small = file.size <= limits.MAX_NOTEBOOK_BYTES and self.listing.has_room_for(file)
+        data = self.listing.read(file, limits.MAX_NOTEBOOK_BYTES) if is_small else None
+        text = decode(data) if data else None
+        unread = as_unread(file.path, data, text)
+        is_plain = posixpath.splitext(file.path)[1].lower() in _PLAIN_TEXT
+        if data and text and unread:
+            if text.lstrip().startswith("{") and '"cell_type"' in text:
+                return self._notebook(file, data)
+            if (
+                is_plain
+                and file.size <= limits.MAX_SOURCE_BYTES
+                and any(map(unread.may_define, self.functions))
+            ):
+                self._add(Source.of(file.path, text))
+            elif (is_plain or file.name.kind is Kind.ANSWERS) and self._holds_answers(file, data):
+                return None
+        self.listing.unread += [unread] if unread else []
+        return None
+
+    def _holds_answers(self, file: File, data: bytes) -> bool:
+        if file.size > limits.MAX_ANSWERS_BYTES or len(self.answers) >= limits.MAX_ANSWERS_FILES:
+            return False
+        try:
+            answers, notes = read_answers(data, file.path, self.wanted)
+        except SubmissionError:
+            return False
+        if holds := bool(answers.given.keys() & self.wanted.keys()):
+            self.answers.append((answers, notes))
+        return holds
 
 
 def _nothing_to_mark(files: Sequence[File]) -> str:
-    paths = [file.path for file in files if file.name.kind is not Kind.ZIP]
-    held = ", ".join(paths[:5]) + (" and more" if len(paths) > 5 else "")
+    held = ", ".join(file.path for file in files[:5]) + (" and more" if len(files) > 5 else "")
     return (
         f"There is nothing to mark in {held or 'this submission: it holds no files'}. "
         "Hand in answers.yaml, and .py files or a notebook that define the functions asked for."

@@ -1,6 +1,4 @@
-import multiprocessing
 import os
-import pickle
 import zipfile
 from contextlib import suppress
 
@@ -13,6 +11,7 @@ from grader.classroom.lms_sheets import read_lms_sheet
 from grader.classroom.roster import Student, read_roster
 from grader.classroom.students import folded, safe_id
 from grader.core.errors import GraderError, SubmissionError
+from grader.runner.parallel import in_parallel
 from grader.submission.reading import read_submission
 from tests.classroom import layouts
 from tests.classroom.layouts import DUE, PLATFORMS, unpacked, write_files, zipped
@@ -27,7 +26,7 @@ CODE = {"007": WORK, "bob": OTHER_WORK, "zoë": WORK + b"# mine"}
 
 
 def code_of(entry):
-    return entry.origin and marked(read_submission(entry.origin, WANTED))
+    return entry.files and marked(read_submission(entry.files, WANTED))
 
 
 def code_by_id(entries):
@@ -44,7 +43,7 @@ def bulk(tmp_path):
 def test_every_platform_gives_the_same_class(tmp_path, pack, prepare):
     download = pack(CLASS, tmp_path, late={"bob"})
     roster = [*read_roster(download.roster), Student("absent")]
-    entries = pickle.loads(pickle.dumps(find_class(prepare(download.submissions), roster, DUE)))
+    entries = find_class(prepare(download.submissions), roster, DUE)
     assert code_by_id(entries) == CODE | {"absent": None}
     assert [entry.student.id for entry in entries if entry.late] == ["bob"]
     assert not any(entry.unknown for entry in entries)
@@ -87,7 +86,7 @@ def test_a_mixed_folder(tmp_path):
     entries = find_class(tmp_path, [Student("ada"), Student("bob")])
     assert code_by_id(entries) == {"ada": WORK, "bob": WORK, "cy": OTHER_WORK}
     assert [entry.unknown for entry in entries] == [False, False, True]
-    assert read_submission(entries[2].origin, WANTED).answers.given
+    assert read_submission(entries[2].files, WANTED).answers.given
 
 
 @pytest.mark.parametrize("wrapper", ["", "class/"])
@@ -151,8 +150,7 @@ def test_the_index_of_a_bulk_zip_is_parsed_once(tmp_path, monkeypatch):
 def test_forked_readers_do_not_disturb_each_other(bulk):
     code = {f"s{n:03}": WORK + b"#%d" % n for n in range(300)}
     entries = find_class(bulk({f"{student}/hw.py": code[student] for student in code}), None)
-    with multiprocessing.get_context("fork").Pool(3) as pool:
-        assert pool.map_async(code_of, entries).get(timeout=20) == list(code.values())
+    assert list(in_parallel(code_of, entries, 3)) == list(code.values())
 
 
 PIECES = [

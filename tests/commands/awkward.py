@@ -182,8 +182,8 @@ CASES = {
         }
     ),
     "bom_crlf_pi": gini("\ufeff" + f"π = 3\n{GINI}".replace("\n", "\r\n")),
-    "utf16": gini(GINI.encode("utf-16"), "error", "UTF-16"),
-    "cp1252": gini(f"name = 'café'\n{GINI}".encode("cp1252"), "error", "Windows-1252"),
+    "utf16": gini(GINI.encode("utf-16"), "passed", "UTF-16"),
+    "cp1252": gini(f"name = 'café'\n{GINI}".encode("cp1252"), "passed", "Windows-1252"),
     **{
         f"named_{n}": renamed(name)
         for n, name in enumerate(

@@ -72,7 +72,12 @@ def test_the_manuals_exercise_is_verified_handed_out_and_graded(tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new", "says"),
     [
-        ("solutions/gini/inputs.py", "randint(3, 12)", "randint(3, 13)", "Run `grader freeze`"),
+        (
+            "solutions/gini/inputs.py",
+            "randint(3, 12)",
+            "randint(3, 12)\nmore = many_classes",
+            "Run `grader freeze`",
+        ),
         ("solutions/gini/inputs.py", "rng.randint(3, 12)", "2", "is not sound"),
         ("exercises/gini/gini.py", "counts: list", "sizes: list", "Make them agree"),
         ("exercises/gini/gini.py", "raise NotImplementedError", "return 0", "no longer a stub"),
@@ -208,3 +213,8 @@ questions:
     page = (tmp_path / "lesson.html").read_text(encoding="utf-8")
     assert ("<b>4.000</b>" in page, "7654" in page) == (True, False)
     grader("verify", cwd=tmp_path, expect=0)
+
+
+def test_editing_a_questions_generator_leaves_the_code_cases_current(tmp_path):
+    edit(copy_course(tmp_path) / "solutions/count_shapes.py", "range(2, 26)", "range(2, 27)")
+    assert "are current" in grader("freeze", "--course", tmp_path, expect=0).said

@@ -98,7 +98,7 @@ def test_through_check(graded, quick_course, name, tmp_path):
         return
     alone, in_class = json.loads(saved.read_bytes()), result_of(graded / "class-marks", name)
     assert _marks(alone) == _marks(in_class)
-    assert done.returncode == (alone["score"] != FULL)
+    assert done.returncode == (2 if alone["problem"] else alone["score"] != FULL)
 
 
 def _marks(result):

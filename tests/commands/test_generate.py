@@ -247,3 +247,21 @@ def test_an_edited_handout_cannot_open_the_kit_to_its_code(problem_set, tmp_path
     )
     result = check(write(handout, {"gini.py": "".join(reads)}))
     assert (json.dumps(result).count("PermissionError"), result["practice"]) == (2, True)
+
+
+def test_stubs_and_lesson_fit_the_choice_of_exercises(problem_set, tmp_path):
+    handout = shutil.copytree(problem_set / "handouts/ada", tmp_path / "handout")
+    suggested = {
+        path.stem: re.findall(r"#\s+from (\w+) import", path.read_text())
+        for path in handout.glob("*.py")
+    }
+    assert suggested == {
+        "surprise": [],
+        "entropy": ["surprise"],
+        "gini": [],
+        "first_split": ["entropy"],
+    }
+    assert "earlier work" not in (handout / "gini.py").read_text()
+    grader("lesson", cwd=handout, expect=0)
+    lesson = (handout / "lesson.html").read_text(encoding="utf-8")
+    assert ("Information gain" in lesson, "information_gain.py" in lesson) == (True, False)

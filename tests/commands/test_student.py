@@ -36,7 +36,7 @@ def work(tmp_path):
 def test_a_fresh_workspace_is_not_started_and_says_what_is_next(work):
     done = grader("check", cwd=work, expect=1)
     assert done.said.count("not started") == 4
-    assert "Next: surprise is not written yet. Fill it in at surprise.py:1." in done.said
+    assert "Next: surprise is not written yet. Fill it in at surprise.py:4." in done.said
     edit(work / "gini.py", "def gini", "import math\ndef gini")
     result = check(work)
     assert (result["score"], result["max_score"], result["format"]) == (0, FULL, 1)

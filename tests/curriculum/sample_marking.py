@@ -16,7 +16,7 @@ from grader.course.model import Exercise
 from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.runner.launcher import Launcher
-from grader.submission.model import Cell, Source, Submission
+from grader.submission.choosing import submission_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -72,13 +72,12 @@ def mark_samples(root: Path) -> dict[Sample, ExerciseResult]:
             for name, source in rubric.solutions.sources(each).items()
         }
         # A wrong sample replaces one function, and the reference supplies the exercise's others.
-        rest = b"" if sample.verdict == "right" else sources[exercise.id]
-        sources[exercise.id] = rest + sample.source.encode()
-        modules = {name: Source(f"{name}.py", (Cell(text),)) for name, text in sources.items()}
-        result, _ = marker.mark("", Submission(modules, {exercise.id: exercise.id}), [exercise], {})
+        rest = "" if sample.verdict == "right" else sources[exercise.id]
+        sources[exercise.id] = rest + sample.source
+        result, _ = marker.mark("", submission_of(sources, course.functions), [exercise], {})
         return result.exercises[0]
 
-    with Launcher(course.packages, [], course.limits) as launcher:
+    with Launcher(course.environment) as launcher:
         rubric = HiddenRubric(course, course.exercises)
         marker = Marker(course, rubric, launcher.runner())
         return {sample: mark(marker, rubric, sample) for sample in SAMPLES}

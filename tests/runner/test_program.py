@@ -8,10 +8,10 @@ import pytest
 from grader.core.codec import pack
 from grader.core.outcome import Batch
 from grader.runner.launcher import Launcher
-from grader.runner.protocol import Limits, Sources
+from grader.runner.protocol import Environment, Limits, Sources
 from tests.support import linux_only
 
-SOURCE = b"""
+SOURCE = """
 import random, time
 
 def burn(seconds):
@@ -30,14 +30,17 @@ def mutate(values):
 def chance():
     return [random.random(), list({"a", "b", "c", "d", "e"})]
 """
+SOURCES = Sources(
+    [("_work.m", SOURCE)], {"m": dict.fromkeys(["burn", "burn_too", "mutate", "chance"], "_work.m")}
+)
 
 
 @pytest.fixture
 def program():
     limits = Limits(seconds_per_call=0.5, seconds_per_function=1, seconds_per_submission=1.6)
     with (
-        Launcher([], [], limits) as launcher,
-        closing(launcher.runner().open(Sources([("m", SOURCE)], {}))) as made,
+        Launcher(Environment([], limits)) as launcher,
+        closing(launcher.runner().open(SOURCES)) as made,
     ):
         yield made
 
@@ -90,7 +93,7 @@ def test_chance_is_the_same_in_every_worker(program):
     first = call(program, "chance", [])
     program.close()
     with (
-        Launcher([], [], Limits()) as launcher,
-        closing(launcher.runner().open(Sources([("m", SOURCE)], {}))) as other,
+        Launcher(Environment([], Limits())) as launcher,
+        closing(launcher.runner().open(SOURCES)) as other,
     ):
         assert call(other, "chance", []) == first

@@ -29,5 +29,5 @@ def notebook(*sources: str) -> bytes:
 
 
 def marked(submission: Submission, exercise: str = "entropy") -> bytes:
-    source = submission.modules[submission.module_of[exercise]]
-    return b"".join(cell.source for cell in source.cells)
+    source = submission.modules[submission.homes[exercise][exercise]]
+    return "".join(piece.text for piece in source.pieces).encode()

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from grader.core.errors import SubmissionError
 from grader.submission import limits
 from grader.submission.model import Submission
-from grader.submission.reading import Origin, read_submission
-from grader.submission.stubs import is_untouched
+from grader.submission.reading import read_submission
+from grader.submission.tree import on_disk
 from tests.classroom.layouts import Files, write_files, zipped
 from tests.submission.samples import (
     ANSWERS,
@@ -47,8 +47,8 @@ def read(request, tmp_path):
 
 def test_clean_work_needs_no_notes(read):
     submission = read({"entropy.py": WORK, "helpers.py": b"x = 1", "answers.yaml": ANSWERS})
-    assert submission.module_of == {"entropy": "entropy"}
-    assert set(submission.modules) == {"entropy", "helpers"}
+    assert list(submission.homes) == ["entropy"]
+    assert set(submission.modules) == {"_work.entropy", "_work.helpers"}
     assert submission.answers.given["entropy"]["cricket"].text == "0.940"
     assert submission.notes == []
 
@@ -59,7 +59,6 @@ def test_clean_work_needs_no_notes(read):
 def test_a_decorated_name_beats_the_stub_with_a_note(read, name):
     submission = read({"handout/entropy.py": STUB, name: WORK})
     assert marked(submission) == WORK
-    assert submission.module_of["entropy"].isidentifier()
     assert name in submission.notes[0]
 
 
@@ -75,7 +74,7 @@ def test_a_decorated_name_beats_the_stub_with_a_note(read, name):
 def test_an_ambiguity_is_reported_with_the_choice(read, winner, loser):
     submission = read({winner: WORK, loser: OTHER_WORK})
     assert marked(submission) == WORK
-    assert f"{winner} was marked, and not {loser}" in submission.notes[0]
+    assert f"{winner} was marked, and not {loser}" in submission.file_notes[0]
 
 
 @pytest.mark.parametrize(
@@ -104,21 +103,21 @@ def test_skipped_folders_do_not_count_against_limits(read, monkeypatch):
 )
 def test_a_combined_file_beats_stubs_even_when_broken(read, source):
     submission = read({"entropy.py": STUB, "statistics.py": source})
-    assert marked(submission) == marked(submission, "gain") == source
-    assert submission.module_of["gain"] not in sys.stdlib_module_names
+    assert marked(submission) == marked(submission, "gain")
+    assert GAIN in marked(submission)
 
 
-def test_another_exercises_file_serves_only_in_place_of_a_missing_one(read):
+def test_a_function_is_marked_in_another_exercises_file_before_its_stub(read):
     assert marked(read({"gain.py": GAIN + WORK})) == GAIN + WORK
-    assert marked(read({"gain.py": GAIN + WORK, "entropy.py": STUB})) == STUB
+    assert marked(read({"gain.py": GAIN + WORK, "entropy.py": STUB})) == GAIN + WORK
 
 
 def test_the_longest_exercise_name_claims_a_file(read):
-    assert list(read({"Gain-Ratio (1).py": b"x = 1"}).module_of) == ["gain_ratio"]
+    assert list(read({"Gain-Ratio (1).py": b"x = 1"}).homes) == ["gain_ratio"]
 
 
 def test_a_helper_keeps_its_name_after_a_second_upload(read):
-    assert "helpers" in read({"entropy.py": WORK, "helpers-1.py": b""}).modules
+    assert "_work.helpers" in read({"entropy.py": WORK, "helpers-1.py": b""}).modules
 
 
 def test_a_copy_of_the_course_is_not_marked_on_its_solutions(read):
@@ -133,7 +132,7 @@ def test_a_zip_inside_with_backslashes(read):
 def test_a_broken_zip_beside_the_work_is_only_noted(read):
     submission = read({"entropy.py": WORK, "data.zip": b"PK"})
     assert marked(submission) == WORK
-    assert "data.zip is damaged" in submission.notes[0]
+    assert "data.zip is damaged" in submission.file_notes[0]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +145,7 @@ def test_blank_answers_never_win(read, name):
 def test_refused_answers_leave_the_code_marked(read):
     submission = read({"entropy.py": WORK, "answers.yaml": b"a: &a [1]\nb: [*a, *a]\n"})
     assert marked(submission) == WORK
-    assert "aliases" in submission.notes[0]
+    assert "aliases" in submission.file_notes[0]
 
 
 def test_single_files(tmp_path):
@@ -157,7 +156,9 @@ def test_single_files(tmp_path):
 
 def test_several_paths(tmp_path):
     write_files(tmp_path, {"exercises/entropy/entropy.py": WORK, "answers.yaml": ANSWERS})
-    both = read_submission(Origin.of(tmp_path / "exercises", tmp_path / "answers.yaml"), WANTED)
+    both = read_submission(
+        [on_disk(tmp_path / "exercises"), on_disk(tmp_path / "answers.yaml")], WANTED
+    )
     assert (marked(both), both.answers.path) == (WORK, "answers.yaml")
 
 
@@ -177,8 +178,8 @@ REFUSALS = [
     ("work.zip", zipped({"a/" * 40 + "entropy.py": WORK}), "limit of 30 folders"),
     ("work.zip", zipped({f"m{n}.py": b"" for n in range(600)}), "limit of 500"),
     ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": b""})})}), "limit of 3 zips"),
-    ("work.rar", b"Rar!", "work.rar cannot be opened"),
-    ("work.docx", zipped({"word/document.xml": b""}), "nothing to mark in work.docx"),
+    ("work.rar", b"Rar!\x1a\x07\0", "work.rar is not a kind"),
+    ("work.docx", zipped({"word/document.xml": b""}), "work.docx is not a kind"),
     ("work.ipynb", b'{"x":' + b"[" * 100_000, "not a notebook"),
     ("entropy.py", b"#" * limits.MB, "limit of 500 kB"),
 ]
@@ -202,7 +203,7 @@ def test_links_and_pipes(tmp_path):
     os.mkfifo(work / "answers.yaml")
     (work / "loop.py").symlink_to("loop.py")
     (work / "classmate").symlink_to(tmp_path / "bob")
-    assert list(read_submission(work, WANTED).module_of) == ["entropy"]
+    assert list(read_submission(work, WANTED).homes) == ["entropy"]
     (work / "gain.py").symlink_to(tmp_path / "bob/gain.py")
     with pytest.raises(SubmissionError, match=r"gain\.py is a link"):
         read_submission(work, WANTED)
@@ -244,16 +245,11 @@ def test_zip_bombs_are_refused_under_a_memory_cap(tmp_path):
     assert "damaged" in lines[3]
 
 
-@pytest.mark.parametrize("source", [STUB, b"", b"def f(): ...\ndef g(): pass"])
-def test_untouched(source):
-    assert is_untouched(source)
-
-
 @pytest.mark.parametrize(
-    "source", [WORK, STUB + b"x = 1", b"def (", b"\0", b"-" * 99_999 + b"1", b"# coding: hex\n"]
+    "source", [b"def (", b"\0\0x", b"-" * 99_999 + b"1", b"# coding: hex\n"], ids=len
 )
-def test_not_untouched(source):
-    assert not is_untouched(source)
+def test_source_that_python_chokes_on_costs_no_other_file(read, source):
+    assert marked(read({"entropy.py": WORK, "gain.py": source})) == WORK
 
 
 SOUND_ZIP = zipped({"hw/entropy.py": WORK, "answers.yaml": ANSWERS, "é.ipynb": notebook("x")})
@@ -265,7 +261,7 @@ def test_a_damaged_zip_is_refused_or_read_right(tmp_path, damage):
     data = bytes(damage.get(at, byte) for at, byte in enumerate(SOUND_ZIP))
     with suppress(SubmissionError):
         submission = read_file(tmp_path, "work.zip", data)
-        assert not submission.module_of or marked(submission) in (WORK, b"")
+        assert not submission.homes or marked(submission) in (WORK, b"")
 
 
 NAME_PIECES = ["entropy", "gain", "os", ".py", ".ipynb", ".zip", " (1)", "/", "\\", ".", "\n", "²"]
@@ -276,6 +272,4 @@ NAME_PIECES = ["entropy", "gain", "os", ".py", ".ipynb", ".zip", " (1)", "/", "\
 def test_any_file_names_give_importable_modules(tmp_path, names):
     with suppress(SubmissionError):
         submission = read_file(tmp_path, "work.zip", zipped(dict.fromkeys(names, WORK)))
-        for key in submission.module_of.values():
-            assert key.isidentifier() and key not in sys.stdlib_module_names
         assert marked(submission) == WORK

@@ -21,7 +21,7 @@ def verify(
     course = load_course(root)
     exercises = course.select(only)
 
-    with Launcher(course.packages, [], course.limits) as launcher:
+    with Launcher(course.environment) as launcher:
         try:
             rubric = HiddenRubric(course, exercises)
         except CourseError as error:

@@ -26,7 +26,7 @@ from grader.marking.marker import Marker
 from grader.marking.rubric import PracticeRubric, Rubric
 from grader.marking.stand_in import StandIn
 from grader.runner.protocol import Runner
-from grader.submission.model import Cell, Source, Submission
+from grader.submission.choosing import submission_of
 
 FEWEST_HIDDEN_CASES = 100
 _OTHER_WAYS = ", give the other checks more weight, or raise `max_constant_percent` in course.yaml"
@@ -78,7 +78,7 @@ class CodeInspection:
 
     def stub(self) -> Iterator[str]:
         path = self.course.public(self.exercise, self.exercise.file)
-        source = clean_stub(self.course, self.exercise).encode()
+        source = clean_stub(self.course, self.exercise)
         ours = _signatures(source)
         for name, theirs in _signatures(self.private(self.exercise.file).read_bytes()).items():
             if (
@@ -90,7 +90,7 @@ class CodeInspection:
                     "Make them agree."
                 )
         # The import makes the grader run the stub, as it will once a student has touched it.
-        touched = {self.exercise.id: source + b"\nimport sys\n"}
+        touched = {self.exercise.id: source + "\nimport sys\n"}
         for item in self._marked(touched, self.rubric).items:
             if item.status != "missing":
                 yield (
@@ -106,7 +106,7 @@ class CodeInspection:
             {self.exercise.id: msgspec.json.decode(stored, type=Practice).decoded()}
         )
         advice = {
-            self.rubric: "Does it import something that is not in 'needs' or 'packages'?",
+            self.rubric: "Mend it, or the exercise's 'needs' or 'packages', 'files' or 'forbid'.",
             handout: "That is in a handout. Does it give the same result every time?",
         }
         for rubric, fix in advice.items():
@@ -171,9 +171,8 @@ class CodeInspection:
         checks = self.rubric.checks(self.exercise)
         return [check.id for check in checks if judge(check, caller).status != "passed"]
 
-    def _marked(self, sources: dict[str, bytes], rubric: Rubric) -> ExerciseResult:
-        modules = {name: Source(f"{name}.py", (Cell(source),)) for name, source in sources.items()}
-        submission = Submission(modules, {self.exercise.id: self.exercise.id})
+    def _marked(self, sources: dict[str, str], rubric: Rubric) -> ExerciseResult:
+        submission = submission_of(sources, self.course.functions)
         marker = Marker(self.course, rubric, self.runner)
         return marker.mark("", submission, [self.exercise], {})[0].exercises[0]
 
@@ -182,7 +181,7 @@ def _always(value: Any) -> Function:
     return lambda *arguments, **keywords: value
 
 
-def _signatures(source: bytes) -> dict[str, str]:
+def _signatures(source: str | bytes) -> dict[str, str]:
     """Each function's and method's parameters and defaults, without their annotations."""
     found = {}
     for top in ast.parse(source).body:

@@ -29,7 +29,7 @@ class TextInspection:
 
     def privacy(self) -> Iterator[str]:
         self.solutions.reference(self.exercise)  # so that a broken one is reported as such
-        source = self.solutions.sources(self.exercise).get(self.exercise.id, b"")
+        source = self.solutions.sources(self.exercise).get(self.exercise.id, "")
         last_lines = [
             _squeezed(ast.unparse(node.body[-1]))
             for top in ast.parse(source).body

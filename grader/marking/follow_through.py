@@ -1,0 +1,122 @@
+"""One mistake costs once: a check keeps its marks if it passes with earlier functions put right.
+
+The references run beside the student's code in a throwaway worker. Only pass or fail is kept.
+"""
+
+import functools
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import closing
+
+from msgspec import structs
+
+from grader.core.practice import Check
+from grader.core.result import ExerciseResult, Item, Note
+from grader.course.model import Exercise, Outline
+from grader.marking.rubric import Loan, Rubric, Verdict
+from grader.marking.work import Work
+from grader.runner.protocol import Runner
+from grader.submission.source import Source
+
+
+class FollowThrough:
+    def __init__(
+        self,
+        work: Work,
+        outline: Outline,
+        rubric: Rubric,
+        runner: Runner,
+        verdicts: Mapping[str, Mapping[str, Verdict]],
+    ) -> None:
+        self._work, self._outline, self._rubric, self._runner = work, outline, rubric, runner
+        self._verdicts = verdicts
+
+    def restore(
+        self, exercise: Exercise, failing: list[tuple[Check, Item]], sheet: ExerciseResult
+    ) -> set[str]:
+        """Returns the checks that are known to show an earlier mistake, and not only their own."""
+        by_loans: dict[tuple[Loan, ...], list[tuple[Check, Item]]] = defaultdict(list)
+        doubtful = functools.cache(functools.partial(self._doubtful, exercise))
+        for check, item in failing:
+            # A stub that is called by a written function is a mistake like any other.
+            tested = self._tested(exercise, self._verdicts[exercise.id][check.id])
+            if not set(tested) & set(self._work.unwritten(exercise)) and (
+                loans := doubtful(tested)
+            ):
+                by_loans[loans].append((check, item))
+        return {
+            check.id
+            for loans, checks in by_loans.items()
+            for check, _ in (checks if self._retry(exercise, loans, checks, sheet) else [])
+        }
+
+    def _tested(self, exercise: Exercise, verdict: Verdict) -> tuple[str, ...]:
+        behind = self._rubric.scenarios(exercise).functions_behind
+        called = {name for each in verdict.called for name in behind(each) or exercise.functions}
+        return tuple(name for name in exercise.functions if name in called)
+
+    def _checked(self, exercise: Exercise, failing: list[tuple[Check, Item]]) -> set[str]:
+        verdicts = (self._verdicts[exercise.id][check.id] for check, _ in failing)
+        return {name for verdict in verdicts for name in self._tested(exercise, verdict)}
+
+    def _is_right(self, loan: Loan) -> bool | None:
+        """None if this run has not marked that function."""
+        exercise = self._outline.exercise(loan.exercise)
+        if loan.function in self._work.unwritten(exercise):
+            return False
+        verdicts = self._verdicts.get(exercise.id, {}).values()
+        statuses = {v.status for v in verdicts if loan.function in self._tested(exercise, v)}
+        return statuses == {"passed"} if statuses else None
+
+    def _doubtful(self, exercise: Exercise, tested: tuple[str, ...]) -> tuple[Loan, ...]:
+        """The earlier functions that these use, and that are not known to be right."""
+        every = [Loan(each.id, name) for each in self._outline.exercises for name in each.functions]
+        earlier = every[: every.index(Loan(exercise.id, tested[0]))] if tested else []
+        suspects = [
+            loan
+            for loan in earlier
+            if loan.function in self._work.words
+            and loan.function not in exercise.functions[exercise.functions.index(tested[0]) :]
+            and not self._is_right(loan)
+        ]
+        used = self._work.usage(exercise, tested).own if suspects else set()
+        return tuple(
+            loan
+            for loan in suspects
+            if loan in used
+            or (self._work.homes.get(loan.exercise, {}).get(loan.function), loan.function) in used
+        )
+
+    def _retry(
+        self,
+        exercise: Exercise,
+        loans: tuple[Loan, ...],
+        failing: list[tuple[Check, Item]],
+        sheet: ExerciseResult,
+    ) -> bool:
+        passed: list[Item] = []
+        references = self._rubric.references(loans)
+        # An earlier reference that is built on a later one would give that one away.
+        own_module = Source.of("", dict(references).get(exercise.id, ""))
+        if references and self._checked(exercise, failing).isdisjoint(own_module.definitions):
+            sources = structs.replace(self._work.sources, loans=list(loans), references=references)
+            with closing(self._runner.open(sources)) as throwaway:
+                call = functools.partial(throwaway.call, exercise.id)
+                judge = functools.partial(self._rubric.judge, exercise, caller=call)
+                passed = [item for check, item in failing if judge(check).status == "passed"]
+        wrong = [loan for loan in loans if self._is_right(loan) is False] or (
+            loans if passed else []
+        )
+        names = ", ".join(loan.function for loan in wrong)
+        note = (
+            f"This is right once your earlier work ({names}) is, so it keeps its marks: "
+            "one mistake costs once."
+        )
+        for item in passed:
+            item.status, item.score, item.summary = "passed", item.max_score, note
+        if len(passed) < len(failing):
+            advice = "until then, what you see here may show that mistake too"
+            note = f"Finish your earlier work ({names}) first: {advice}."
+        if wrong and Note(note) not in sheet.notes:
+            sheet.notes.append(Note(note))
+        return bool(passed)

@@ -1,0 +1,54 @@
+"""What a top-level statement is, told without running it. Workers import this."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+_DEFINITION = re.compile(r"^[ \t]{0,3}(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
+
+
+def top_level(statement: ast.AST) -> Iterator[ast.AST]:
+    """The statement, and every part of it that is not inside a function or a class."""
+    pending = [statement]
+    while pending:
+        yield (node := pending.pop())
+        if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension):
+            pending += reversed(list(ast.iter_child_nodes(node)))
+
+
+def bound_by(statement: ast.stmt) -> set[str]:
+    names = set()
+    for node in top_level(statement):
+        match node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
+                names.add(name)
+            case ast.alias(name, other_name):
+                names.add(other_name or name.partition(".")[0])
+    return names
+
+
+def bound_in_broken(source: str) -> set[str]:
+    """What text that is not Python was meant to define."""
+    return {definition or variable for definition, variable in _DEFINITION.findall(source)}
+
+
+def unwritten_parts(statement: ast.AST) -> int:
+    """1 for a function that is still a stub. For a class, how many of its methods are."""
+    match statement:
+        case ast.FunctionDef(body=body):
+            return int(all(map(is_placeholder, body)))
+        case ast.ClassDef(body=body):
+            methods = [each for each in body if not getattr(each, "name", "").startswith("__")]
+            return sum(map(unwritten_parts, methods)) or int(all(map(is_placeholder, body)))
+    return 0
+
+
+def is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass():
+            return True
+        case ast.Expr(ast.Constant(value)):
+            return value is ... or isinstance(value, str)
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name == "NotImplementedError"
+    return False
