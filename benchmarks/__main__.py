@@ -107,7 +107,7 @@ def _watch_inside(work: Path) -> float:
     workspace = find_workspace(work, None, [])
 
     with (
-        Launcher(workspace.outline.packages, [], workspace.outline.limits) as launcher,
+        Launcher(workspace.outline.environment) as launcher,
         contextlib.redirect_stdout(io.StringIO()),
     ):
         watcher = Watcher(workspace, *marker_for(workspace, launcher, False))

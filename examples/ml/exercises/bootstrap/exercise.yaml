@@ -1,0 +1,3 @@
+title: The bootstrap
+brief: A **bootstrap** sample draws $n$ of $n$ rows with replacement. The rest are **out of bag**.
+code: {points: 4, functions: [bootstrap]}

@@ -1,0 +1,3 @@
+title: First steps in machine learning
+packages: [numpy, pandas]
+order: [neighbours, stump, harvest, bootstrap]
