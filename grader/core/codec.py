@@ -5,11 +5,12 @@ What JSON can hold stands as itself. Anything else is an object with one key, su
 """
 
 import binascii
-import json
 import math
 import numbers
 from collections.abc import Callable, Mapping
 from typing import Any
+
+import msgspec
 
 from grader.core import arrays
 from grader.core.values import AnyOf, Between, Call, DictWith, Opaque, Raises, UnsupportedError
@@ -199,11 +200,11 @@ def decode(data: Any, *, trusted: bool = True) -> Any:
 
 
 def pack(value: Any) -> bytes:
-    return json.dumps(encode(value), separators=(",", ":")).encode()
+    return msgspec.json.encode(encode(value))
 
 
 def unpack(packed: bytes) -> Any:
-    data = json.loads(packed)
+    data = msgspec.json.decode(packed)
     return decode(data) if TAG_MARK in packed else data
 
 

@@ -25,10 +25,11 @@ def write(path: Path, content: str | bytes) -> None:
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     partial = path.with_name(f".{path.name}.partial")
     try:
-        if path.exists() and not path.is_file():  # such as /dev/null, which a rename would destroy
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        elif not path.is_file():  # such as /dev/null, which a rename would destroy
             path.write_bytes(data)
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.unlink(missing_ok=True)  # it could be a link
             partial.write_bytes(data)

@@ -25,21 +25,21 @@ class Working(Struct, omit_defaults=True):
     bars: dict[str, float] = {}
 
 
-class Plot(Struct, tag="plot", tag_field="kind"):
+class Plot(Struct, frozen=True, tag="plot", tag_field="kind"):
     title: str
     x_label: str
     y_label: str
-    xs: list[float]
-    expected: list[float]
-    yours: list[float | None]  # None where the student's code gave no number
+    xs: tuple[float, ...]
+    expected: tuple[float, ...]
+    yours: tuple[float | None, ...]  # None where the student's code gave no number
 
 
-class Node(Struct):
+class Node(Struct, frozen=True):
     label: str
-    children: list[tuple[str, "Node"]] = []
+    children: tuple[tuple[str, "Node"], ...] = ()
 
 
-class Drawing(Struct, tag="drawing", tag_field="kind"):
+class Drawing(Struct, frozen=True, tag="drawing", tag_field="kind"):
     title: str
     root: Node
 

@@ -16,7 +16,9 @@ _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))] + ["
 
 def decode(data: bytes) -> str | None:
     """The text of a file as its program saved it, or None if it is not text."""
-    import chardet  # slow to import, and code alone seldom needs it
+    if data.isascii() and b"\0" not in data:
+        return data.decode()
+    import chardet  # slow to import, and most files are ASCII
 
     guesses = chardet.detect_all(data, ignore_threshold=True, include_encodings=_ENCODINGS)
     # A few names fit several Latin code pages about equally well, and 1252 is the commonest.

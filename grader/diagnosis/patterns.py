@@ -60,16 +60,17 @@ def find_pattern(
 def _numbers(value: Any) -> Iterator[float]:
     if is_number(value):
         yield value
-    for item in _inside(value):
-        yield from _numbers(item)
+    elif not isinstance(value, str):
+        for item in _inside(value):
+            yield from _numbers(item)
 
 
 def _inside(value: Any) -> list[Any]:
-    if is_frame(value) or is_series(value):
-        return columns_of(value)
     if isinstance(value, dict):
         return list(value.values())
-    return items_of(value) if is_sequence(value) else []
+    if is_sequence(value):
+        return items_of(value)
+    return columns_of(value) if is_frame(value) or is_series(value) else []
 
 
 def decimals_kept(values: Sequence[Any]) -> int | None:

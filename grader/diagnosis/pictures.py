@@ -27,7 +27,14 @@ def picture(figure: Curve | Diagram, caller: Caller) -> Plot | Drawing | None:
     if all(value is None for value in yours):
         return None
     xs = [x for x, _ in figure.points]
-    return Plot(figure.title, figure.x_label, figure.y_label, xs, figure.expected, yours)
+    return Plot(
+        figure.title,
+        figure.x_label,
+        figure.y_label,
+        tuple(xs),
+        tuple(figure.expected),
+        tuple(yours),
+    )
 
 
 def _node(value: Any, figure: Diagram, depth: int) -> Node:
@@ -36,7 +43,7 @@ def _node(value: Any, figure: Diagram, depth: int) -> Node:
     children = list(value[figure.children].items())[:_MAX_CHILDREN]
     return Node(
         _label(value.get(figure.label)),
-        [(_label(edge), _node(child, figure, depth - 1)) for edge, child in children],
+        tuple((_label(edge), _node(child, figure, depth - 1)) for edge, child in children),
     )
 
 

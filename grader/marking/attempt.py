@@ -20,6 +20,7 @@ from grader.diagnosis.pictures import picture
 from grader.marking.early_outcomes import EarlyOutcomes
 from grader.marking.follow_through import FollowThrough
 from grader.marking.forbidden import forbidden_use
+from grader.marking.prefetching import prefetched
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.work import Work
 from grader.runner.protocol import Program, Runner
@@ -57,7 +58,9 @@ class Attempt:
         with closing(self._runner.open(sources)) as first:
             self._take_first_outcomes(present, first)
             for exercise in present:
-                call = functools.partial(first.call, exercise.id)
+                # Wrong code fails each check at its first batch, and is spared the others.
+                is_likely = exercise.id in self._early.look_right and not first.has_lost_a_worker
+                call = prefetched(exercise.id, self._rubric.batches(exercise) * is_likely, first)
                 self._verdicts[exercise.id] = {
                     check.id: self._rubric.judge(exercise, check, call)
                     for check in self._rubric.checks(exercise)

@@ -14,12 +14,14 @@ from grader.runner.protocol import Program
 class EarlyOutcomes:
     def __init__(self) -> None:
         self._seen: dict[tuple[str, str, bytes], Outcome] = {}
+        self.look_right: set[str] = set()  # exercises
 
     def take(self, exercise: str, probes: dict[str, list[Probe]], program: Program) -> None:
         """Try one case of each check and, if any is wrong, the rest: feedback will want them."""
         call = functools.partial(program.call, exercise, short_wait=True)
         sample = [each[0] for each in probes.values() if each]
         if all(map(satisfies, try_probes(sample, call), (probe.expected for probe in sample))):
+            self.look_right.add(exercise)
             return
         every = [probe for each in probes.values() for probe in each]
         outcomes = [] if program.has_lost_a_worker else try_probes(every, call)

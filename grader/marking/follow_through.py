@@ -72,10 +72,11 @@ class FollowThrough:
         """The earlier functions that these use, and that are not known to be right."""
         every = [Loan(each.id, name) for each in self._outline.exercises for name in each.functions]
         earlier = every[: every.index(Loan(exercise.id, tested[0]))] if tested else []
+        words = self._work.words_near(exercise)
         suspects = [
             loan
             for loan in earlier
-            if loan.function in self._work.words
+            if loan.function in words
             and loan.function not in exercise.functions[exercise.functions.index(tested[0]) :]
             and not self._is_right(loan)
         ]

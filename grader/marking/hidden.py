@@ -7,7 +7,7 @@ from msgspec import structs
 
 from grader.core import codec
 from grader.core.errors import CourseError, SandboxError
-from grader.core.outcome import Caller
+from grader.core.outcome import Batch, Caller
 from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios
 from grader.core.values import Raises
 from grader.course.cases import Cases, Families, read_frozen
@@ -16,7 +16,7 @@ from grader.course.parts import Family
 from grader.course.slices import needed_for
 from grader.course.solutions import Solutions
 from grader.marking.checks import CollectedCheck, collect_checks
-from grader.marking.recording import Recorder, practice_from
+from grader.marking.recording import BatchCollector, Recorder, practice_from
 from grader.marking.rubric import Loan, MismatchError, Rubric, Verdict, status_of
 from grader.marking.stand_in import Reference, StandIn
 from grader.marking.student import Student
@@ -62,6 +62,13 @@ class ExerciseChecks:
         if check.id not in self._proven:
             self.run_on_reference(check, Student(self._stand_in, self.reference), self.hidden)
             self._proven.add(check.id)
+
+    @functools.cached_property
+    def batches(self) -> list[Batch]:
+        collector = BatchCollector(self._stand_in, self.reference)
+        for check in self.checks:
+            self.run_on_reference(check, collector, self.hidden)
+        return collector._batches
 
     @functools.cached_property
     def recorders(self) -> dict[str, Recorder]:
@@ -140,6 +147,9 @@ class HiddenRubric(Rubric):
 
     def probes(self, exercise: Exercise) -> dict[str, list[Probe]]:
         return self.of(exercise).probes  # without the misconceptions, which are slow
+
+    def batches(self, exercise: Exercise) -> list[Batch]:
+        return self.of(exercise).batches
 
     def scenarios(self, exercise: Exercise) -> Scenarios:
         return self.solutions.scenarios(exercise)

@@ -11,7 +11,7 @@ from typing import Any
 from grader.core import codec
 from grader.core.errors import CourseError
 from grader.core.expected import as_outcome, is_number, satisfies
-from grader.core.outcome import Caller
+from grader.core.outcome import Batch, Caller
 from grader.core.practice import Check, Practice, Probe, Symptoms
 from grader.core.values import AnyOf, Call, Raises
 from grader.course.cases import Cases
@@ -65,6 +65,17 @@ class Recorder(Student):
             if perhaps is None and isinstance(probe.expected, bool):  # to `==`, True is 1
                 probe.perhaps = AnyOf(int(probe.expected))
         return self._probes
+
+
+class BatchCollector(Student):
+    """Notes the batches that checks send, and takes every one to be right."""
+
+    def __init__(self, caller: Caller, reference: Reference) -> None:
+        super().__init__(caller, reference)
+        self._batches: list[Batch] = []
+
+    def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
+        self._batches.append(Batch(name, cases.packed, cases.answers(oracle)[1]))
 
 
 def practice_from(

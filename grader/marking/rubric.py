@@ -1,12 +1,13 @@
 """What marks are measured against: a course's hidden checks, or a handout's practice cases."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from grader.core import arrays, codec
 from grader.core.expected import satisfies
-from grader.core.outcome import Caller, Outcome
+from grader.core.outcome import Batch, Caller, Outcome
 from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios, try_probes
 from grader.core.result import Status
 from grader.course.model import Exercise
@@ -20,11 +21,16 @@ class MismatchError(AssertionError):
 
     @property
     def case(self) -> str:
-        call = call_text(self.function, codec.unpack_call(self.packed))
+        call = _packed_call_text(self.function, self.packed)
         return f"{call} should give {expected_text(self.expected)}"
 
     def __str__(self) -> str:
         return f"{self.case}, and gave {outcome_text(self.outcome)}"
+
+
+@functools.lru_cache(256)  # most of a class fails on the same few cases
+def _packed_call_text(function: str, packed: bytes) -> str:
+    return call_text(function, codec.unpack_call(packed))
 
 
 class Loan(NamedTuple):
@@ -63,6 +69,10 @@ class Rubric(ABC):
 
     def scenarios(self, exercise: Exercise) -> Scenarios:
         return self.practice(exercise).scenarios
+
+    def batches(self, exercise: Exercise) -> list[Batch]:
+        """Those that right code is sure to be sent, as far as they are known."""
+        return []
 
     def imports(self, exercise: Exercise) -> set[str]:
         """The packages that a worker needs to rebuild the arguments."""

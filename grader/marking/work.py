@@ -90,7 +90,16 @@ class Work:
 
     @functools.cached_property
     def words(self) -> set[str]:
-        return set(re.findall(r"\w+", " ".join(piece.text for _, piece in self._pieces)))
+        return {word for source in self._modules.values() for word in source.words}
+
+    def words_near(self, exercise: Exercise) -> set[str]:
+        """Every word of its files, or of all the files if these may import another."""
+        homes = set(self.homes.get(exercise.id, {}).values())
+        words = {
+            word for home in homes & self._modules.keys() for word in self._modules[home].words
+        }
+        others = {step for name in self._modules.keys() - homes for step in name.split(".")}
+        return words if words.isdisjoint(others | self.homes.keys() - {exercise.id}) else self.words
 
     @functools.cached_property
     def broken_text(self) -> str:

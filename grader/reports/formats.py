@@ -1,5 +1,6 @@
 """One Result as a file."""
 
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +22,7 @@ def as_html(result: Result) -> str:
     return render("pages/report.html", result=result, figure=_figure)
 
 
+@functools.lru_cache(256)  # everyone who is right has the same picture
 def _figure(picture: Plot | Drawing) -> Markup:
     name = "plot" if isinstance(picture, Plot) else "drawing"
     return Markup(render(f"pages/{name}.html", picture=picture, charts=charts))

@@ -9,12 +9,12 @@ import errno
 import os
 import resource
 import signal
+import socket
 import struct
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import landlockpy
 
 NOBODY = 65534
 
@@ -30,9 +30,10 @@ _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
+_LANDLOCK_RESTRICT_SELF = 446  # on every architecture
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_prctl, _capset = _libc.prctl, _libc.capset
+_prctl, _capset, _syscall = _libc.prctl, _libc.capset, _libc.syscall
 _prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong]
 
 
@@ -44,22 +45,23 @@ class Confinement:
     def __init__(
         self, library: Sequence[str], packages: Sequence[Path], channel: int, use_landlock: bool
     ) -> None:
-        # In a fork, because the library's imports would slow down every later one.
+        # Each in a fork, because the libraries' imports would slow down every later one.
         program = output_of_fork(lambda: _system_call_filter(channel))
         self._filter = ctypes.create_string_buffer(program, len(program)) if program else None
         self._ruleset = None
-        if use_landlock and self._filter and landlockpy.supported():
-            self._ruleset = _read_only_ruleset(_readable(library, packages))
-        elif os.geteuid() != 0:
+        if use_landlock and self._filter:
+            self._ruleset = _ruleset_from_fork(_readable(library, packages))
+        if not self._ruleset and os.geteuid() != 0:
             missing = "Landlock (Linux 5.13 or later)" if self._filter else "libseccomp"
             raise UnavailableError(f"this machine has no {missing}")
         self.name = ("landlock" if self._ruleset else "uid") + "+seccomp" * bool(self._filter)
 
     def enter(self) -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        _succeed(_prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
         if self._ruleset:
-            self._ruleset.restrict()
-            self._ruleset.close()
+            _succeed(_syscall(_LANDLOCK_RESTRICT_SELF, self._ruleset, 0))
+            os.close(self._ruleset)
             _succeed(_capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)))
         else:
             os.setgroups([])
@@ -67,7 +69,6 @@ class Confinement:
             os.setuid(NOBODY)
             resource.setrlimit(resource.RLIMIT_NPROC, (1, 1))
         die_with_parent()  # only now: a change of user clears it
-        _succeed(_prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
         if self._filter:
             length = len(self._filter) // _BPF_INSTRUCTION_BYTES
             program = struct.pack("HP", length, ctypes.addressof(self._filter))
@@ -127,14 +128,26 @@ def _system_call_filter(channel: int) -> bytes:
         return compiled.read()
 
 
-def _read_only_ruleset(paths: Iterator[Path]) -> landlockpy.Ruleset:
+def _ruleset_from_fork(paths: Iterator[Path]) -> int | None:
+    """The descriptor of a Landlock ruleset that lets these be read; None without Landlock."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        with theirs:
+            output_of_fork(lambda: _send_ruleset(paths, theirs))
+        return next(iter(socket.recv_fds(ours, 1, 1)[1]), None)
+
+
+def _send_ruleset(paths: Iterator[Path], channel: socket.socket) -> bytes:
+    import landlockpy
+
     ruleset = landlockpy.Ruleset(scoped=landlockpy.Scope.SIGNAL)
     read_file = landlockpy.AccessFS.READ_FILE
     read_folder = read_file | landlockpy.AccessFS.READ_DIR
     for path in paths:
         with contextlib.suppress(FileNotFoundError):
             ruleset.allow_path(path, read_folder if path.is_dir() else read_file)
-    return ruleset
+    socket.send_fds(channel, [b"."], [ruleset.fileno()])
+    return b""
 
 
 def _readable(library: Sequence[str], packages: Sequence[Path]) -> Iterator[Path]:

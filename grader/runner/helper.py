@@ -73,12 +73,11 @@ class _Helper:
                 del sys.modules[name]
         # A confined worker cannot list these folders, so it must inherit the listings.
         PathFinder.find_spec("no such module")
-        vars(sys.modules["builtins"]).update(exit=sys.exit, quit=sys.exit)  # as `site` would
         warnings.simplefilter("ignore")
 
-    def limit_resources(self) -> None:
+    def resource_limits(self) -> dict[int, int]:
         if sys.platform == "win32":
-            return
+            return {}
         seconds = int(self.settings["seconds"]) + 60  # only ever reached by an orphan
         limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
         if sys.platform == "linux":  # on top of what Python and the packages already take
@@ -88,9 +87,7 @@ class _Helper:
             limits[resource.RLIMIT_AS] = mapped + (
                 (self.settings["memory_mb"] + _LIBRARIES_MB) << 20
             )
-        for kind, limit in limits.items():
-            with contextlib.suppress(ValueError):  # a lower limit is already in force
-                resource.setrlimit(kind, (limit, limit))
+        return limits
 
     def be_unconfined_worker(self) -> NoReturn:
         self.forget_the_kit()
@@ -101,7 +98,7 @@ class _Helper:
         for standard in range(3):
             os.dup2(nowhere, standard)
         self.packages.preload(self.settings["preload"])
-        self.limit_resources()
+        _set_limits(self.resource_limits())
         os.write(replies, b"\n")  # ready
         worker.serve(requests, replies, self.settings["packages"])
 
@@ -167,18 +164,19 @@ class _Helper:
                 os.wait()
 
     def fork_worker(self, control: socket.socket, channel: int) -> int:
+        limits = self.resource_limits()  # here, since each page that a fork touches is copied
         if (pid := os.fork()) == 0:
-            self.be_worker(control, channel)
+            self.be_worker(control, channel, limits)
         os.close(channel)
         self.workers.add(pid)
         return pid
 
-    def be_worker(self, control: socket.socket, channel: int) -> NoReturn:
+    def be_worker(self, control: socket.socket, channel: int, limits: dict[int, int]) -> NoReturn:
         try:
             control.close()
             os.dup2(channel, CHANNEL)
             os.close(channel)
-            self.limit_resources()
+            _set_limits(limits)
             self.confinement.enter()
         except BaseException:
             os.kill(os.getpid(), signal.SIGKILL)  # the one death that is never a student's doing
@@ -209,6 +207,12 @@ class _Helper:
             self.workers.remove(pid)
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
+
+
+def _set_limits(limits: Mapping[int, int]) -> None:
+    for kind, limit in limits.items():
+        with contextlib.suppress(ValueError):  # a lower limit is already in force
+            resource.setrlimit(kind, (limit, limit))
 
 
 def _can_open(path: str | Path, flags: int = os.O_RDONLY) -> bool:

@@ -21,6 +21,8 @@ from grader.runner.wire import Place, piece_name
 
 # Annotations are never evaluated, so one that names a missing package costs nothing.
 _FLAGS = __future__.annotations.compiler_flag
+# What the student's modules see as built in. A worker has one importer, which adds to it.
+_BUILTINS = vars(builtins) | {"exit": sys.exit, "quit": sys.exit}
 
 
 class Importer:
@@ -39,7 +41,8 @@ class Importer:
         self.lost: dict[str, explain.Trouble] = {}  # names that a skipped statement would define
         self.running: list[Place] = []
         self.lent = _borrowed(sources["references"], sources["loans"])
-        self.builtins = vars(builtins) | {"__import__": self._import, "__run__": self._run_file}
+        self.builtins = _BUILTINS
+        self.builtins.update(__import__=self._import, __run__=self._run_file)
 
     def exercise_module(self, exercise: str, wanted: Sequence[str] = (), near: str = "") -> Any:
         """What `import exercise` gives: its functions are there, whichever files hold them."""

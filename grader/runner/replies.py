@@ -76,7 +76,7 @@ def _decode(line: bytearray) -> Reply:
         reply: Reply = _decoder.decode(line)
         if isinstance(reply, Outcomes):
             for outcome in reply.outcomes:
-                if type(outcome.value) is not float:
+                if isinstance(outcome.value, list | dict):
                     outcome.value = codec.decode(outcome.value, trusted=False)
     except (ValueError, RecursionError, msgspec.DecodeError):
         raise GarbledError("it wrote to the grader's connection") from None

@@ -60,7 +60,7 @@ class SupervisedProgram:
             place = None
             try:
                 for reply in self._exchange(
-                    ("load", exercise), exercise, self._limits.seconds_per_call
+                    wire.Request(exercise), exercise, self._limits.seconds_per_call
                 ):
                     if isinstance(reply, At):
                         place = reply.place
@@ -90,7 +90,7 @@ class SupervisedProgram:
         if calls and not trouble:
             patience = self._limits.seconds_per_call / (8 if short_wait else 1)
             packed = list(map(msgspec.Raw, calls))
-            request = ("call", exercise, batch.function, packed, batch.room, one_by_one)
+            request = wire.Request(exercise, batch.function, packed, batch.room, one_by_one)
             try:
                 for reply in self._exchange(request, f"{name} {short_wait}", patience, batch):
                     if isinstance(reply, Outcomes):
@@ -104,7 +104,7 @@ class SupervisedProgram:
         return outcomes[: len(calls)] + [Outcome(trouble=trouble)] * (len(calls) - len(outcomes))
 
     def _exchange(
-        self, request: object, account: str, patience: float, batch: Batch | None = None
+        self, request: wire.Request, account: str, patience: float, batch: Batch | None = None
     ) -> Iterator[Reply]:
         """Send a request, and yield replies until the caller has enough or the worker is lost."""
         if overrun := self._overrun(account):
@@ -131,7 +131,7 @@ class SupervisedProgram:
         message = _cause_of_death(process.exit_code())
         raise self._lose(Trouble("died", message, place=reader.crash_place))
 
-    def _send(self, request: object) -> Process:
+    def _send(self, request: wire.Request) -> Process:
         data = wire.frame(msgspec.json.encode(request))
         if not self._process:
             code = self._code

@@ -1,5 +1,7 @@
 """How messages are framed between the grader and a worker. The values in them use the codec."""
 
+import msgspec
+
 MAX_TEXT = 500  # characters kept of a call's printing or of an error message
 
 # Marks a line as a reply. Any other line on the channel is a crash report, or noise.
@@ -8,6 +10,17 @@ LENGTH_BYTES = 4
 CONTROL_BYTES = 65536  # the longest message between the grader and a helper
 
 Place = tuple[int, int]  # piece, line
+
+
+class Request(msgspec.Struct, array_like=True):
+    exercise: str
+    function: str = ""  # with none, the exercise's files are only loaded
+    calls: list[msgspec.Raw] = []  # packed, and each unpacked only for its turn
+    room: int = 0
+    one_by_one: bool = False
+
+
+REQUESTS = msgspec.json.Decoder(Request)
 
 
 def piece_name(index: int) -> str:

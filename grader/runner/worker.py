@@ -4,7 +4,6 @@ import contextlib
 import faulthandler
 import functools
 import io
-import json
 import os
 import signal
 import sys
@@ -12,6 +11,8 @@ import time
 from collections.abc import Sequence
 from types import ModuleType
 from typing import Any, NoReturn
+
+import msgspec
 
 from grader.core import codec
 from grader.runner import explain, wire
@@ -52,16 +53,15 @@ class _Worker:
         self.requests = os.fdopen(requests, "rb", closefd=False)
         self.replies = os.fdopen(replies, "wb", closefd=False)
         self.printed = _Printed()
-        sources = self.receive()
+        sources = msgspec.json.decode(self.receive())
         self.importer = Importer(sources, packages, self.send)
         self.scenarios = sources["scenarios"]
 
-    def receive(self) -> Any:
-        length = int.from_bytes(self.requests.read(wire.LENGTH_BYTES))
-        return codec.unpack(self.requests.read(length))
+    def receive(self) -> bytes:
+        return self.requests.read(int.from_bytes(self.requests.read(wire.LENGTH_BYTES)))
 
     def send(self, *reply: object) -> None:
-        self.replies.write(b"\n" + wire.REPLY_MARK + json.dumps(reply).encode() + b"\n")
+        self.replies.write(b"\n" + wire.REPLY_MARK + msgspec.json.encode(reply) + b"\n")
         self.replies.flush()
 
     def serve(self) -> None:
@@ -70,11 +70,12 @@ class _Worker:
         sys.breakpointhook = _no_debugger
         while True:
             sys.stdout = sys.stderr = self.printed
-            match self.receive():
-                case "load", exercise:
-                    self.load(exercise)
-                case "call", exercise, name, calls, room, one_by_one:
-                    self.call(exercise, name, calls, room, 0 if one_by_one else PROGRESS_SECONDS)
+            request = wire.REQUESTS.decode(self.receive())
+            if request.function:
+                interval = 0 if request.one_by_one else PROGRESS_SECONDS
+                self.call(request.exercise, request.function, request.calls, request.room, interval)
+            else:
+                self.load(request.exercise)
 
     def load(self, exercise: str) -> None:
         try:
@@ -100,7 +101,7 @@ class _Worker:
         return function
 
     def call(
-        self, exercise: str, name: str, calls: Sequence[Any], room: int, interval: float
+        self, exercise: str, name: str, calls: Sequence[msgspec.Raw], room: int, interval: float
     ) -> None:
         function = self.find(exercise, name)
         if not callable(function):
@@ -108,9 +109,9 @@ class _Worker:
             return
         outcomes, printed = [], self.printed
         sent = time.monotonic()
-        for arguments in calls:
+        for packed in calls:
             printed.text = ""
-            value, trouble = self.attempt(function, name, arguments, room)
+            value, trouble = self.attempt(function, name, codec.unpack(bytes(packed)), room)
             if trouble and trouble["kind"] == "memory":
                 self.send("memory", trouble.get("place"))
                 return

@@ -64,6 +64,10 @@ class Source(Struct, frozen=True, dict=True):
             found[name] = min(definition, found.get(name, definition))
         return found
 
+    @functools.cached_property
+    def words(self) -> set[str]:
+        return {word for piece in self.pieces for word in re.findall(r"\w+", piece.text)}
+
     def _definitions(self) -> Iterator[tuple[str, Definition]]:
         for piece in self.pieces:
             for name in bound_in_broken(piece.text) if piece.is_broken else ():
