@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,10 @@ from hypothesis import settings
 
 from tests.support import LINUX, ROOT, copy_course
 
+# The courses that a test names are trusted from then on, which must not outlast the run.
+os.environ["XDG_CONFIG_HOME"] = os.environ["APPDATA"] = (
+    _config := tempfile.TemporaryDirectory()
+).name
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 

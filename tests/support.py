@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import synthetic
+from grader.course.trust import remember
 
 ROOT = Path(__file__).parents[1]
 CORE = ["--only", ",".join(synthetic.CORE)]
@@ -95,6 +96,7 @@ def result_of(out, student):
 def copy_course(folder, seconds_per_call=None):
     for half in ("exercises", "solutions"):
         shutil.copytree(ROOT / half, folder / half, ignore=shutil.ignore_patterns("__pycache__"))
+    remember(folder)
     if seconds_per_call:  # so that a test waits less for an endless loop
         with (folder / "exercises/course.yaml").open("a") as file:
             file.write(f"limits: {{seconds_per_call: {seconds_per_call}}}\n")

@@ -1,23 +1,16 @@
-"""Where the kit's own files are, and how it writes other people's without losing any."""
+"""Writes files so that none is ever lost or left half written."""
 
+import io
 import itertools
 import os
 import shutil
 import tempfile
 import weakref
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from grader.core.errors import GraderError
-
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the templates and the course inside the package; a checkout has them beside it.
-BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
-TEMPLATES = BUNDLED / "templates"
-
-STATE_FOLDER = ".grader"
-ANSWERS_FILE = "answers.yaml"
-HANDOUT_FILE = "practice.json"
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -42,11 +35,6 @@ def write(path: Path, content: str | bytes) -> None:
             f"Cannot write {path}: {error.strerror}. Make room or choose another place, "
             "then run the command again."
         ) from None
-
-
-def is_our_page(data: bytes) -> bool:
-    """Every page that the grader has ever written opens with this policy."""
-    return b"content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'" in data[:600]
 
 
 def write_new(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
@@ -84,28 +72,13 @@ def _remove(folder: Path, maker: int) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def files_under(folder: Path) -> dict[str, bytes]:
-    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*")) if path.is_file()}
-    return {
-        inside.as_posix(): path.read_bytes()
-        for inside, path in paths.items()
-        if not any(part.startswith((".", "__pycache__")) for part in inside.parts)
-    }
-
-
-def claim(folder: Path, purpose: str) -> None:
-    """Take a folder for output, unless it holds anything but an earlier run's."""
-    require_free(folder, purpose)
-    write(folder / STATE_FOLDER / purpose, "")
-
-
-def require_free(folder: Path, purpose: str) -> None:
-    if (folder / STATE_FOLDER / purpose).exists():
-        return
-    if folder.exists() and (
-        not folder.is_dir() or any(not entry.name.startswith(".") for entry in folder.iterdir())
-    ):
-        raise GraderError(
-            f"{folder} already holds other work, so nothing was written. "
-            "Choose a new or empty folder."
-        )
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
+    """The same bytes for the same files. Those that start with #! are executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode is honoured
+            entry.external_attr = (0o100755 if data[:2] in ("#!", b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

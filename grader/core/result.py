@@ -129,6 +129,10 @@ class ExerciseResult(Struct):
             default=None,
         )
 
+    def add_up(self) -> None:
+        self.score = total([item.score for item in self.items])
+        self.max_score = total([item.max_score for item in self.items])
+
     def diagnoses_of(self, item: Item) -> list[Diagnosis]:
         return [diagnosis for diagnosis in self.diagnoses if item.id in diagnosis.items]
 
@@ -144,7 +148,9 @@ class Result(Struct, kw_only=True):
     exercises: list[ExerciseResult]
     notes: list[str] = field(default_factory=list)
     problem: str = ""  # why there is no score; `score` then counts only what could be marked
+    part: str = ""  # says so, if only some exercises were marked and the user did not choose them
     adjustment: Adjustment | None = None
+    decisions: list[str] = field(default_factory=list)  # lateness, and all that staff decided
 
     @property
     def next_exercise(self) -> ExerciseResult | None:

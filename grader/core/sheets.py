@@ -1,23 +1,31 @@
-"""CSV files as spreadsheets and platforms save them. Every cell stays text."""
+"""CSV files and workbooks as spreadsheets and platforms save them. Every cell stays text."""
 
+import contextlib
 import csv
 import io
 import re
+import zipfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+import python_calamine
 from msgspec import Struct
 
 from grader.core.errors import GraderError
 from grader.core.text import decode
-from grader.submission.limits import MAX_SHEET_BYTES, in_words
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
-_DELIMITERS = "\t;,"  # in a tie, the one least likely to be part of a cell
-_DECLARED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_SHEET_MB = 50
+_DELIMITERS = "\t;,|"
+_SAMPLE_LINES = 30
+
+
+class NoHeaderError(GraderError):
+    pass
 
 
 class Sheet(Struct, frozen=True):
@@ -29,7 +37,7 @@ class Table(Struct, frozen=True, dict=True):
     """A header and the rows below it, with cells exactly as typed."""
 
     path: Path
-    delimiter: str
+    delimiter: str  # empty for a workbook
     header_line: int
     header: list[str]
     rows: list[Row]
@@ -59,7 +67,7 @@ class Table(Struct, frozen=True, dict=True):
             line,
             f"this row has {len(cells)} cells, but the header on line {self.header_line} has "
             f"{len(self.header)}. Give one cell for each column, and put quotation marks around "
-            f"a cell that contains {self.delimiter!r}.",
+            f"a cell that contains {self.delimiter or 'the separator'!r}.",
         )
 
 
@@ -96,71 +104,100 @@ def read_table_with(path: Path, required: Sequence[str]) -> Table:
 
 def read_table(path: Path, is_header: Callable[[set[str]], bool] | None, wanted: str) -> Table:
     """`is_header` is given a row's column keys. `wanted` describes that row, for the error."""
-    text = _read_text(path)
-    delimiters = _DELIMITERS
-    if declared := _DECLARED_DELIMITER.match(text):
-        text, delimiters = text[declared.end() :], declared[1]
-    readings = {delimiter: _split(text, delimiter) for delimiter in delimiters}
-    for delimiter in sorted(readings, key=lambda each: _regularity(readings[each][0], each)):
-        rows, broken_line = readings[delimiter]
-        start = _find_header(rows, is_header)
-        if start is None:
+    data = _read_bytes(path)
+    is_workbook = path.suffix.lower() in WORKBOOKS or data.startswith(b"PK\3\4")
+    for delimiter, rows in _workbook(path, data) if is_workbook else [_csv(path, data)]:
+        if (start := _find_header(rows, is_header)) is None:
             continue
         line, header = rows[start]
         table = Table(path, delimiter, line, header[: _width(header)], rows[start + 1 :])
-        if broken_line:
-            raise table.fault(broken_line, "a quotation mark is not closed. Close or remove it.")
         for line, cells in table.rows:
             if _width(cells) > len(table.header):
                 raise table.ragged(line, cells)
         return table
-    raise GraderError(f"{path}: no row could be recognised. The file needs {wanted}.")
+    raise NoHeaderError(f"{path}: no row could be recognised. The file needs {wanted}.")
 
 
-def _read_text(path: Path) -> str:
+def _read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
-            data = stream.read(MAX_SHEET_BYTES + 1)
+            data = stream.read((MAX_SHEET_MB << 20) + 1)
     except OSError as error:
         raise GraderError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-    if len(data) > MAX_SHEET_BYTES:
-        raise GraderError(f"{path} passes the limit of {in_words(MAX_SHEET_BYTES)}. Shorten it.")
+    _check_size(path, len(data))
+    return data
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_SHEET_MB << 20:
+        raise GraderError(f"{path} passes the limit of {MAX_SHEET_MB} MB. Shorten it.")
+
+
+def _workbook(path: Path, data: bytes) -> list[tuple[str, list[Row]]]:
+    """The rows of each of its sheets. It has no delimiter."""
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            _check_size(path, sum(member.file_size for member in members))
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
+    except (python_calamine.CalamineError, zipfile.BadZipFile):
+        raise GraderError(
+            f"{path} is damaged, or locked with a password. Open it, and save it again."
+        ) from None
+    return [
+        ("", _filled(enumerate(([*map(_as_typed, row)] for row in rows), 1))) for rows in sheets
+    ]
+
+
+def _as_typed(cell: object) -> str:
+    """A workbook keeps the id 101 as 101.0."""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def _csv(path: Path, data: bytes) -> tuple[str, list[Row]]:
+    from clevercsv import Detector  # slow to import
+
     text = decode(data)
     if text is None or "\0" in text:
-        raise GraderError(f"{path} is not a CSV file. In a spreadsheet, save it as CSV UTF-8.")
-    return text
-
-
-def _split(text: str, delimiter: str) -> tuple[list[Row], int | None]:
-    """The rows that are not blank, and the line of a quotation that swallows the rest, if any."""
-    # The sentinel comes back as a row of its own unless a quotation is still open.
-    lines = [*io.StringIO(text, newline=""), "\0"]
+        raise GraderError(f"{path} is not a CSV file or a workbook. Save it as one of those.")
+    lines = list(io.StringIO(text, newline=""))
+    dialect = Detector().detect("".join(line[:2000] for line in lines[:_SAMPLE_LINES]), _DELIMITERS)
+    delimiter = (dialect and dialect.delimiter) or ","
+    # The last line comes back as a row of its own, unless a quotation is still open.
     typed_by_hand = f'{delimiter} "' in text  # as in: 007, "Roe, Ada"
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=typed_by_hand)
+    reader = csv.reader([*lines, "\0"], delimiter=delimiter, skipinitialspace=typed_by_hand)
     rows: list[Row] = []
     line = 1
-    try:
+    with contextlib.suppress(csv.Error):
         for cells in reader:
-            if cells == ["\0"] and line == len(lines):
-                return rows, None
-            if _width(cells):
-                rows.append((line, cells))
+            if "\0" in "".join(cells):
+                if cells == ["\0"] and line > len(lines):
+                    return delimiter, _filled(rows)
+                break
+            rows.append((line, cells))
             line = reader.line_num + 1
-    except csv.Error:
-        return rows, line
-    return rows, rows[-1][0]
+    raise GraderError(f"{path}, line {line}: a quotation mark is not closed. Close or remove it.")
+
+
+def _filled(rows: Iterable[Row]) -> list[Row]:
+    return [
+        (line, cells) for line, cells in rows if _width(cells) and not cells[0].startswith("sep=")
+    ]
+
+
+def as_csv(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
 
 
 def _width(cells: Sequence[str]) -> int:
     """Not counting the empty cells that spreadsheets pad a row with."""
     return next((end for end in range(len(cells), 0, -1) if cells[end - 1].strip()), 0)
-
-
-def _regularity(rows: Sequence[Row], delimiter: str) -> tuple[int, int, bool]:
-    """Sorts first the delimiter that splits the most rows into the same number of cells."""
-    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    width, count = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-    return -count, -width, not count and delimiter != ","
 
 
 def _find_header(rows: Sequence[Row], is_header: Callable[[set[str]], bool] | None) -> int | None:

@@ -15,7 +15,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-
 NOBODY = 65534
 
 _ALLOWED_CALLS = """

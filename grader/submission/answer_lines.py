@@ -5,7 +5,9 @@ else. Taken a line at a time, a slip costs one answer at most, and its fix can b
 """
 
 import re
+import textwrap
 
+import yaml
 from msgspec import Struct
 
 from grader.core.errors import SubmissionError
@@ -19,6 +21,7 @@ class Line(Struct):
     value: str
     slip: str = ""  # the fix for a line that is not YAML, but whose meaning is clear
     problem: str = ""  # the fix for a line whose meaning is not
+    prose: str = ""  # the value with nothing taken out
 
 
 _CONTENT = re.compile(r"^(?!---|\.\.\.)([^\S\n]*+)([^#\n].*)", re.MULTILINE)
@@ -29,6 +32,7 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 _QUOTED = re.compile(r"""("(?:\\.|[^"\\])*+"|'(?:''|[^'])*+'|[“‘„][^”’“]*+[”’“])\s*+(?:#.*)?""")
 _STRAY_COLON = re.compile(r"^:|:\s|:$")
 _BLOCK_MARK = re.compile(r"[|>][-+]?")
+_OPENS_A_BLOCK = re.compile(r"(?P<entry>(?P<margin>[ \t]+)\w++ *:) *[|>][-+]?(?P<first>(?: .*)?)")
 _ANCHOR = re.compile(r"&\w")
 _ALIAS = re.compile(r"(?:[:,\[-]\s*+|^)\*[^\W\d]")
 _NULLS = ("~", "null")
@@ -37,6 +41,7 @@ _NULLS = ("~", "null")
 def read_lines(text: str) -> list[Line]:
     """Raises SubmissionError for YAML that no answers file needs: aliases and deep nesting."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text, blocks = _without_blocks(text)
     rows = []
     number, position = 1, 0
     for match in _CONTENT.finditer(text):
@@ -50,11 +55,35 @@ def read_lines(text: str) -> list[Line]:
     lines: list[Line] = []
     for number, margin, content in rows:
         line = _read_line(number, margin, content)
+        if number in blocks:
+            line.prose, line.problem = blocks[number], ""
+            line.value = " ".join(line.prose.split())
         if lines and _continues(lines[-1], line, content):
             _extend(lines[-1], content)
         else:
             lines.append(line)
     return lines
+
+
+def _without_blocks(text: str) -> tuple[str, dict[int, str]]:
+    """Takes out the prose below each `question: |`, and returns it by that line's number."""
+    lines, blocks = text.split("\n"), {}
+    for at, line in enumerate(lines):
+        if opening := _OPENS_A_BLOCK.fullmatch(line):
+            end = at + 1
+            while end < len(lines) and not _ends_a_block(lines[end], opening["margin"]):
+                end += 1
+            body = textwrap.dedent("\n".join(lines[at + 1 : end]))
+            blocks[at + 1] = f"{_COMMENT.sub('', opening['first']).strip()}\n{body}".strip()
+            lines[at:end] = [opening["entry"], *[""] * (end - at - 1)]
+    return "\n".join(lines), blocks
+
+
+def _ends_a_block(line: str, margin: str) -> bool:
+    """Prose that has lost its indentation is still prose, until the next question or comment."""
+    content = line.lstrip()
+    is_inside = len(line.expandtabs(4)) - len(content.expandtabs(4)) > len(margin.expandtabs(2))
+    return not is_inside and bool(re.match(r"#|[a-z][a-z0-9_]*\s*:", content))
 
 
 def _refuse_machinery(rows: list[tuple[str, str]]) -> None:
@@ -79,6 +108,7 @@ def _read_line(number: int, margin: str, content: str) -> Line:
         return line
     line.key, rest = entry["key"].lower(), entry["rest"]
     line.value, line.problem = _read_value(rest.strip())
+    line.prose = line.value if _QUOTED.fullmatch(rest.strip()) else rest.strip()
     if not entry["mark"]:
         line.problem = f"put a colon and a space after `{entry['key']}`"
     elif entry["mark"] != ":":
@@ -105,10 +135,8 @@ def _read_value(typed: str) -> tuple[str, str]:
 def _unquote(quoted: str) -> str:
     if "\\" not in quoted and "''" not in quoted:
         return quoted[1:-1]
-    import yaml
-
     try:
-        text = str(yaml.load(quoted, yaml.CBaseLoader)) if quoted[0] in "'\"" else quoted[1:-1]
+        text = str(yaml.load(quoted, yaml.BaseLoader)) if quoted[0] in "'\"" else quoted[1:-1]
     except yaml.YAMLError:  # an unknown escape, as in "\log 2"
         return quoted[1:-1]
     return text
@@ -125,18 +153,17 @@ def _extend(line: Line, content: str) -> None:
     if content.startswith("- "):
         problem = "give one answer, on the same line as its question, and not a list"
     line.value = f"{line.value} {value}".strip()
+    line.prose = f"{line.prose}\n{content}".strip()
     line.problem = line.problem or problem
 
 
 def _flow(text: str) -> list[Line]:
     """The entries of a sound file that uses braces, as JSON does. Empty if it is not one."""
-    import yaml
-
     lines: list[Line] = []
     depth = 0
     awaits_value = False
     try:
-        for event in yaml.parse(text, yaml.CBaseLoader):
+        for event in yaml.parse(text, yaml.BaseLoader):
             if isinstance(event, yaml.ScalarEvent) and awaits_value:
                 lines[-1].value = "" if event.value in _NULLS else event.value.strip()
             elif isinstance(event, yaml.ScalarEvent) and event.start_mark:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from grader.core.errors import SubmissionError
-from grader.core.files import ANSWERS_FILE
+from grader.core.paths import ANSWERS_FILE
 from grader.core.text import decode
 from grader.submission.answer_lines import Line, read_lines
 from grader.submission.choosing import ambiguity
@@ -85,10 +85,11 @@ def _is_heading(line: Line, known: bool, at_margin: bool, opens_block: bool) -> 
 
 
 def _record(given: dict[str, Answer], line: Line, path: str) -> None:
-    problem = line.problem
+    problem, prose = line.problem, line.prose or line.value
     earlier = given.get(line.key)
     if earlier and (earlier.problem or earlier.text != line.value):
         problem = f"`{line.key}` is also answered on line {earlier.line}; keep only one answer"
+        prose = f"{earlier.prose}\n{prose}"
     given[line.key] = Answer(
-        line.value, line.number, problem and f"{path}, line {line.number}: {problem}.", path
+        line.value, line.number, problem and f"{path}, line {line.number}: {problem}.", path, prose
     )

@@ -20,7 +20,6 @@ MAX_ZIP_DEPTH = 3
 MAX_ZIP_INDEX_BYTES = 16 * MB  # about 100,000 names: room for a virtual environment
 MAX_ANSWERS_DEPTH = 20
 
-MAX_SHEET_BYTES = 50 * MB
 MAX_METADATA_BYTES = 500 * MB  # Gradescope's list holds every result of every attempt
 MAX_ID_BYTES = 120
 

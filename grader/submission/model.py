@@ -1,6 +1,6 @@
 """What a student handed in, reduced to source texts and typed answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct, field
 
@@ -16,12 +16,18 @@ class Answer(Struct, frozen=True):
     line: int
     problem: str = ""  # why the line cannot be read, and the fix
     path: str = ""
+    prose: str = ""  # the same with nothing taken out, for a written question
 
 
 class Answers(Struct):
     path: str = ""  # empty when no answers file was handed in
     set_id: str | None = None
     given: dict[str, dict[str, Answer]] = field(default_factory=dict)  # exercise -> question
+
+    def drop(self, questions: Iterable[str]) -> None:
+        """Each as `exercise.question`."""
+        for exercise, _, question in (name.partition(".") for name in questions):
+            self.given.get(exercise, {}).pop(question, None)
 
     def require_set(self, set_id: str | None) -> None:
         if self.set_id and self.set_id != set_id:

@@ -6,11 +6,13 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from grader.core.files import HANDOUT_FILE, is_our_page
+from grader.core.outputs import is_earlier_output
+from grader.core.paths import HANDOUT_FILE
 from grader.submission.names import Kind, parse_name
 
 _IRRELEVANT = re.compile(
-    rf"""(?: {re.escape(HANDOUT_FILE)} | thumbs\.db | desktop\.ini | licen[cs]e.* | .*\.py\.\d+\.bak
+    rf"""(?: {re.escape(HANDOUT_FILE)} | sheets\.json | thumbs\.db | desktop\.ini | licen[cs]e.*
+    | .*\.(?:py|yaml)\.\d+\.bak
     | .*\.(?: pyc | whl | lock | toml | ini | cfg                 # made by tools
             | npy | npz | pkl | pickle | joblib | parquet | h5 | pt | pth | arff | mat ) )  # data
     """,
@@ -66,9 +68,9 @@ def is_plainly_irrelevant(path: str) -> bool:
 
 
 def as_unread(path: str, data: bytes | None, text: str | None) -> Unread | None:
-    """None for one of the grader's own pages, and for a plot."""
+    """None for one of the grader's own outputs, and for a plot."""
     is_plot = path.lower().endswith((*_PICTURES, ".pdf")) and b"Matplotlib v" in (data or b"")
-    if data is not None and (not data.strip() or is_our_page(data) or is_plot):
+    if data is not None and (not data.strip() or is_earlier_output(data) or is_plot):
         return None
     if text and path.lower().endswith((".html", ".htm")):
         text = html.unescape(re.sub(r"<[^<>]*>", "", text))

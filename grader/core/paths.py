@@ -1,0 +1,22 @@
+"""Where the kit's own files are, and what it calls those that it makes."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the templates and the course inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+TEMPLATES = BUNDLED / "templates"
+
+STATE_FOLDER = ".grader"
+ANSWERS_FILE = "answers.yaml"
+HANDOUT_FILE = "practice.json"
+SHEETS_FILE = "engine/sheets.json"  # in a whole class's handout
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        inside.as_posix(): path.read_bytes()
+        for inside, path in paths.items()
+        if not any(part.startswith((".", "__pycache__")) for part in inside.parts)
+    }
