@@ -38,6 +38,8 @@ class Asked(Struct, omit_defaults=True):
     unit: str = ""
     decimals: int = 3
     key: Key | None = None  # never in a handout
+    is_written: bool = False
+    former_options: dict[str, str] = {}  # as they read before an amendment, and as they do now
 
     @property
     def tolerance(self) -> float:
@@ -54,6 +56,8 @@ class Asked(Struct, omit_defaults=True):
     @property
     def form(self) -> str:
         """How the answer is to be written."""
+        if self.is_written:
+            return "in your own words"
         if self.options:
             return "with a letter" if self.letters else "with one of the options"
         places = (
@@ -74,6 +78,8 @@ class Asked(Struct, omit_defaults=True):
     @property
     def right_answer(self) -> str:
         assert self.key
+        if self.is_written:
+            return "Marked by staff."
         if isinstance(self.key.answer, str):
             return self.labelled(self.key.answer)
         return f"{round(self.key.answer, self.decimals) + 0:.{self.decimals}f} {self.unit}".strip()

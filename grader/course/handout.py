@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from grader.core import codec
-from grader.core.files import HANDOUT_FILE
+from grader.core.paths import HANDOUT_FILE
 from grader.core.practice import Practice
 from grader.core.values import AnyOf, Between, DictWith, Raises
 from grader.course.asked import Paper
@@ -23,6 +23,8 @@ class Handout(Outline, kw_only=True):
         default_factory=dict
     )  # the loose ones may be edited
     lesson: list[Exercise] = msgspec.field(default_factory=list)  # with their foundations
+    set_id: str = ""
+    withdrawn: list[str] = msgspec.field(default_factory=list)  # questions
     practice: msgspec.Raw  # the same in every handout, and not needed for a hint
 
     @property

@@ -1,4 +1,4 @@
-"""Finds a course and reads its public half, checking all that can be checked without running it."""
+"""Reads a course's public half, checking all that can be checked without running it."""
 
 import keyword
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.core.errors import CourseError
-from grader.core.files import ANSWERS_FILE, BUNDLED, HANDOUT_FILE
+from grader.core.paths import ANSWERS_FILE, HANDOUT_FILE
 from grader.course.model import Course, CourseFile, Exercise, Question, suggestion
 from grader.course.yaml_file import read_yaml
 
@@ -16,14 +16,8 @@ MAX_FILE_MB = 20
 _RESERVED_IDS = "grader pytest solutions set student name email status late score max_score note"
 
 
-def enclosing_course(start: Path) -> Path | None:
-    folders = (start.resolve(), *start.resolve().parents)
-    return next((folder for folder in folders if (folder / COURSE_FILE).is_file()), None)
-
-
-def load_course(root: Path | None = None) -> Course:
-    """The course in `root`; by default the one around the current folder, else the bundled one."""
-    root = (root or enclosing_course(Path()) or BUNDLED).resolve()
+def load_course(root: Path) -> Course:
+    root = root.resolve()
     if not (root / COURSE_FILE).is_file():
         raise CourseError(
             f"{root} is not a course: it has no {COURSE_FILE.as_posix()}. "
@@ -97,8 +91,11 @@ def _file_faults(exercise: Exercise, course: Course) -> Iterator[str]:
 
 
 def _question_faults(question: Question) -> Iterator[str]:
-    if not question.answer and not question.options:
-        yield "it has no 'answer'. Add an expression that computes it, or add 'options'."
+    if question.kind == "written":
+        if question.answer or question.options:
+            yield "a written question is marked by staff. Remove its 'answer' and 'options'."
+    elif not question.answer and not question.options:
+        yield "it has no 'answer'. Add one that computes it, 'options' or 'kind: written'."
     if question.scores and not question.options:
         yield "'scores' ranks options, and there are none. Add 'options'."
     yield from _vary_faults(question)

@@ -5,12 +5,12 @@ import functools
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 from grader.core.errors import GraderError
-from grader.core.files import files_under
+from grader.core.paths import files_under
 from grader.core.result import total
 from grader.runner.protocol import Environment, Limits
 
@@ -30,6 +30,7 @@ class Question(Schema):
     id: Id
     points: Points
     ask: str
+    kind: Literal["computed", "written"] = "computed"  # a written answer is marked by staff
     given: dict[str, Any] = {}
     vary: dict[str, str] = {}  # name in `given` -> generator in inputs.py
     answer: str = ""  # an expression; a choice may have its answer in key.yaml instead

@@ -18,7 +18,7 @@ from grader.course.asked import Asked, Key, Paper
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
 from grader.course.solutions import Solutions
-from grader.course.tables import is_table, names_a_csv, read_table, rows_as_table
+from grader.course.tables import is_table, names_a_table, read_table, rows_as_table
 
 Given = Mapping[str, Any]
 
@@ -64,7 +64,7 @@ class Examiner:
         """The values as written in the YAML, with each CSV's name replaced by its table."""
         return {
             name: read_table(self.solutions.course.public(self.exercise, value))
-            if names_a_csv(value)
+            if names_a_table(value)
             else value
             for name, value in given.items()
         }
@@ -100,11 +100,14 @@ class Examiner:
 
     def keyed(self, question: Question, given: Given, mistakes: list[Mistake]) -> Asked:
         """The options, the answer and the traps: enough to judge whether a draw is sound."""
-        options = self._options(question, given)
+        if question.kind == "written":
+            key = Key("", given=codec.encode(dict(given)))
+            return Asked(question.id, question.points, "", key=key, is_written=True)
+        options = self.options(question, given)
         key = (
             self._computed_key(question, given, mistakes)
             if question.answer
-            else self._written_key(question, options)
+            else self._listed_key(question, options)
         )
         texts = list(options.values())
         if len({text.casefold() for text in texts}) < len(texts):
@@ -119,7 +122,7 @@ class Examiner:
             question.id, question.points, "", [], texts, question.unit, question.decimals, key
         )
 
-    def _options(self, question: Question, given: Given) -> dict[str, str]:
+    def options(self, question: Question, given: Given) -> dict[str, str]:
         match question.options:
             case "":
                 return {}
@@ -129,7 +132,7 @@ class Examiner:
                 return {name: self._fill(str(text), given) for name, text in named.items()}
         return {str(text): self._fill(str(text), given) for text in question.options}
 
-    def _written_key(self, question: Question, options: Mapping[str, str]) -> Key:
+    def _listed_key(self, question: Question, options: Mapping[str, str]) -> Key:
         path = self.solutions.course.private(self.exercise, "key.yaml")
         if not (key := self._keys.get(question.id)):
             raise CourseError(

@@ -1,5 +1,6 @@
 """A course's stubs, which are never handed out with work in them."""
 
+import ast
 import re
 from collections.abc import Sequence
 
@@ -50,3 +51,16 @@ def stub_to_hand_out(course: Course, exercise: Exercise, chosen: Sequence[Exerci
         rules.append(f"# In this exercise, do not use: {', '.join(exercise.code.forbid)}.\n")
     gap = "" if stub.startswith("#") else "\n\n" if stub.startswith(("def ", "class ")) else "\n"
     return "".join(rules) + gap + stub
+
+
+def signatures(source: str | bytes) -> dict[str, str]:
+    """Each function's and method's parameters and defaults, without their annotations."""
+    found = {}
+    for top in ast.parse(source).body:
+        owner, nodes = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
+        for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+            for part in ast.walk(function.args):
+                if isinstance(part, ast.arg):
+                    part.annotation = None
+            found[owner + function.name] = ast.unparse(function.args)
+    return found

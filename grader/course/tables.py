@@ -1,11 +1,12 @@
 """Data tables in questions: `{"rows": [...], "features": [...], "target": name}`."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from grader.core.errors import GraderError
 from grader.core.result import Table
-from grader.core.sheets import read_records
+from grader.core.sheets import WORKBOOKS, read_records
 
 MAX_ROWS = 200
 MAX_COLUMNS = 20
@@ -15,8 +16,11 @@ _TOO_MANY_VALUES = 6  # in a shorter table, a real feature may differ on every r
 def read_table(path: Path) -> dict[str, Any]:
     """The last column is the target. A column that only names the rows is no feature."""
     sheet = read_records(path)
-    rows = [{name: cell.strip() for name, cell in cells.items()} for _, cells in sheet.records]
-    *features, target = sheet.header
+    rows = [
+        {_composed(name): _composed(cell) for name, cell in cells.items()}
+        for _, cells in sheet.records
+    ]
+    *features, target = map(_composed, sheet.header)
     candidates = features if len(rows) >= _TOO_MANY_VALUES else features[:1]
     ids = [name for name in candidates if len({row[name] for row in rows}) == len(rows)]
     features = [name for name in features if name not in ids]
@@ -24,6 +28,13 @@ def read_table(path: Path) -> dict[str, Any]:
         raise GraderError(
             f"{path} has {len(rows)} rows and {len(features)} features. A question's table needs 2 "
             f"to {MAX_ROWS} rows, and 2 to {MAX_COLUMNS} feature columns before the target."
+        )
+    if len({row[target] for row in rows}) > max(2, 0.8 * len(rows)) or not all(
+        row[target] for row in rows
+    ):
+        raise GraderError(
+            f"{path}: the last column, '{target}', is taken as the target, and it is not a class "
+            "for each row: its cells are empty, or nearly all differ. Put the target last."
         )
     spellings: dict[tuple[str, str], str] = {}
     for (line, _), row in zip(sheet.records, rows, strict=True):
@@ -38,8 +49,13 @@ def read_table(path: Path) -> dict[str, Any]:
     return {"rows": rows, "features": features, "target": target}
 
 
-def names_a_csv(value: Any) -> bool:
-    return isinstance(value, str) and value.endswith(".csv")
+def _composed(text: str) -> str:
+    """An é may be saved as one character or as two."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def names_a_table(value: Any) -> bool:
+    return isinstance(value, str) and value.endswith((".csv", *WORKBOOKS))
 
 
 def is_table(value: Any) -> bool:

@@ -5,20 +5,19 @@ import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
 from grader.core.errors import GraderError
-from grader.core.files import HANDOUT_FILE, STATE_FOLDER, write
-from grader.course.loader import COURSE_FILE, enclosing_course, load_course
+from grader.core.files import write
+from grader.core.paths import HANDOUT_FILE, SHEETS_FILE, STATE_FOLDER
+from grader.course.asked import Paper
+from grader.course.handout import Handout, read_handout
+from grader.course.loader import COURSE_FILE
 from grader.course.model import Course, Exercise
 from grader.course.stored import read_stored
-
-if TYPE_CHECKING:
-    from grader.course.asked import Paper
-    from grader.course.handout import Handout
+from grader.course.trust import enclosing_course, find_course, found_course
 
 WORKSPACE_FILE = Path(STATE_FOLDER, "workspace.json")
 _PROGRESS_FILE = Path(STATE_FOLDER, "progress.json")
@@ -39,18 +38,18 @@ class Progress(Struct):
 
 class Workspace(Struct):
     path: Path  # the work
-    outline: "Course | Handout"
+    outline: Course | Handout
     exercises: list[Exercise]
     student: str
     is_home: bool  # a workspace, handout or course, where progress may be kept
-    paper: "Paper | None" = None  # a student's own variant, from a problem set
+    paper: Paper | None = None  # a student's own variant, from a problem set
     set_id: str | None = None
     is_bare: bool = False  # just the current folder, with no work in it
-
-    @property
-    def in_place(self) -> bool:
-        """Whether the work is the stubs of the very course that marks it."""
-        return isinstance(self.outline, Course) and self.outline.root == self.path.resolve()
+    in_place: bool = False  # the work is the stubs of a course, edited where they are
+    is_own: bool = False  # the user's own practice, and not work that was handed in
+    withdrawn: list[str] = []  # questions that were taken out of the set
+    private: list[Path] = []  # what its code must not be able to read
+    part: str = ""  # what chose these exercises, if the user did not
 
     @property
     def elsewhere(self) -> str:
@@ -90,25 +89,50 @@ def find_workspace(
     path = path or _nearest_home() or Path()
     student = owner_of(path)
     if (path / HANDOUT_FILE).is_file() and not course:
-        from grader.course.handout import read_handout
-
         handout = read_handout(path)
-        return Workspace(path, handout, handout.select(only), handout.student or student, True)
-    is_home = (path / WORKSPACE_FILE).is_file() or path.resolve() == enclosing_course(Path())
-    if (path / WORKSPACE_FILE).is_file():
-        marker = read_stored(
-            path / WORKSPACE_FILE, WorkspaceFile, "Delete it, and run `grader start` again."
+        if (path / SHEETS_FILE).is_file() and not handout.student and not anywhere:
+            raise GraderError(
+                "This handout is not yet yours. To get your own questions, run this in it: "
+                "grader start . --student YOUR-ID"
+            )
+        chosen = handout.select(only)
+        return Workspace(
+            path,
+            handout,
+            chosen,
+            handout.student or student,
+            True,
+            is_own=not named,
+            withdrawn=handout.withdrawn,
         )
-        only = only or ([] if course else marker.only)
-        course = course or _recorded_course(marker, path, named)
-    outline = load_course(course)
+    has_marker = (path / WORKSPACE_FILE).is_file()
+    marker = read_marker(path) if has_marker and not course else WorkspaceFile()
+    outline = _recorded_course(marker, path, named) if marker.course else find_course(course)
+    is_around = path.resolve() == enclosing_course(Path())
+    in_place = path.resolve() == outline.root or (is_around and not has_marker and not course)
+    is_home = has_marker or is_around
     is_bare = not (named or is_home or any(each.suffix in WORK_SUFFIXES for each in path.iterdir()))
     if is_bare and not anywhere:
         raise GraderError(
             "There are no exercises in this folder. Change to the folder with your work, "
             "or make one with `grader start work`."
         )
-    return Workspace(path, outline, outline.select(only), student, is_home, is_bare=is_bare)
+    exercises = outline.select(only or marker.only)
+    workspace = Workspace(
+        path, outline, exercises, student, is_home, is_bare=is_bare, in_place=in_place
+    )
+    workspace.is_own = marker.made_at == str(path.resolve()) or (in_place and not named)
+    if not only and len(exercises) < len(outline.exercises):
+        workspace.part = (
+            f"This is a part of the course: {len(exercises)} of its {len(outline.exercises)} "
+            f"exercises, as chosen by {(path / WORKSPACE_FILE).as_posix()}."
+        )
+    return workspace
+
+
+def read_marker(folder: Path) -> WorkspaceFile:
+    fix = "Delete it, and run `grader start` again."
+    return read_stored(folder / WORKSPACE_FILE, WorkspaceFile, fix)
 
 
 def owner_of(path: Path) -> str:
@@ -123,14 +147,11 @@ def _nearest_home() -> Path | None:
     return None
 
 
-def _recorded_course(workspace: WorkspaceFile, path: Path, named: bool) -> Path | None:
-    """A course's code runs unconfined, so a workspace that was handed in cannot choose one."""
-    if not workspace.course:
-        return None
-    course = Path(workspace.course)
-    made_here = workspace.made_at == str(path.resolve()) or not named
-    if not made_here or course.resolve().is_relative_to(path.resolve()):
+def _recorded_course(marker: WorkspaceFile, path: Path, named: bool) -> Course:
+    """Work that was handed in does not choose what marks it, even among trusted courses."""
+    if named and marker.made_at != str(path.resolve()):
         raise GraderError(
-            f"{path} was started from the course at {course}. Name the course to use with --course."
+            f"{path} was started from the course at {marker.course}. "
+            "Name the course to use with --course."
         )
-    return course
+    return found_course(Path(marker.course))

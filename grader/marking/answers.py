@@ -1,10 +1,10 @@
 """Marks hand answers against what was asked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from grader.core.files import ANSWERS_FILE
+from grader.core.paths import ANSWERS_FILE
 from grader.core.result import Diagnosis, Item, Location, Status
 from grader.course.asked import Asked, Paper
 from grader.diagnosis.misconceptions import simplest
@@ -25,6 +25,15 @@ def mark_answers(
     ]
 
 
+def best_fitting(papers: Sequence[Paper], answers: Answers) -> Paper:
+    """A group answers one member's sheet, and need not say whose."""
+
+    def score(paper: Paper) -> float:
+        return sum(item.score for name in paper for item, _ in mark_answers(name, paper, answers))
+
+    return max(papers, key=score) if papers[1:] else papers[0]
+
+
 def _marked(
     asked: Asked, answer: Answer | None, path: str, *, reveal: bool
 ) -> tuple[Item, list[Diagnosis]]:
@@ -43,6 +52,8 @@ def _marked(
 def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
     if answer is None:
         return "missing", f"Not answered yet. Write your answer after `{asked.id}:` in {path}.", []
+    if asked.is_written:
+        return "ungraded", "Your instructor marks this answer.", []
     if answer.problem:
         return "unreadable", answer.problem, []
     quoted = f'"{answer.text[:_MAX_QUOTED]}"'
@@ -67,6 +78,9 @@ def _read_choice(asked: Asked, text: str) -> str | None:
         for option, written in zip(asked.options, spelling, strict=False):
             if _bare(written) == _bare(text):
                 return option
+    for former, option in asked.former_options.items():
+        if _bare(text) in (_bare(former), _bare(asked.labelled(option).replace(option, former))):
+            return option
     if not (number := read_number(text)) or number.decimals is None:
         return None
     values = {other.value: option for option in asked.options if (other := read_number(option))}

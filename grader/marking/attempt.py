@@ -6,12 +6,11 @@ uses a second, which holds references. Any further feedback comes from a third, 
 """
 
 import functools
-import itertools
 from collections.abc import Sequence
 from contextlib import closing
 
 from grader.core.practice import Check
-from grader.core.result import SCORE_DECIMALS, Evidence, ExerciseResult, Item, Location, Note
+from grader.core.result import Evidence, ExerciseResult, Item, Location, Note
 from grader.course.model import Exercise, Outline
 from grader.diagnosis.describe import outcome_text
 from grader.diagnosis.feedback import Feedback
@@ -90,10 +89,9 @@ class Attempt:
                 notes.append(Note(preface + trouble.message, self._work.locate(trouble.place)))
 
     def _list_items(self, exercise: Exercise, ban: tuple[str, Location | None] | None) -> None:
-        assert exercise.code
         checks, verdicts = self._rubric.checks(exercise), self._verdicts.get(exercise.id)
         summary, location = ("Right.", None) if verdicts else ban or self._unstarted(exercise)
-        shares = _shares(exercise.code.points, [check.weight for check in checks])
+        shares = self._rubric.shares(exercise).values()
         for check, worth in zip(checks, shares, strict=True):
             status = verdicts[check.id].status if verdicts else "failed" if ban else "missing"
             score = worth if status == "passed" else 0.0
@@ -135,10 +133,3 @@ class Attempt:
         if example and not any(each.kind == "misconception" for each in sheet.diagnoses):
             gives = f"{example.call.splitlines()[-1]} gives {example.returned or 'an error'}"
             self.evidence.unexplained[exercise.id] = feedback.fingerprint(), gives
-
-
-def _shares(points: float, weights: Sequence[float]) -> list[float]:
-    """Each weight's share, rounded so that the shares still add up to the whole."""
-    running = itertools.accumulate(weights, initial=0)
-    marks = [round(points * part / sum(weights), SCORE_DECIMALS) for part in running]
-    return [round(upto - before, SCORE_DECIMALS) for before, upto in itertools.pairwise(marks)]

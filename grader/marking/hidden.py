@@ -119,11 +119,6 @@ class HiddenRubric(Rubric):
             self._loaded[exercise.id] = ExerciseChecks(self.solutions, exercise, collected)
         return self._loaded[exercise.id]
 
-    def prepare(self, exercises: Sequence[Exercise]) -> None:
-        """Find a course's plainest faults now, and not once for each student."""
-        for exercise in filter(self.covers, exercises):
-            self.of(exercise)
-
     def covers(self, exercise: Exercise) -> bool:
         return exercise.id in self._collected
 

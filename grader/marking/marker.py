@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from grader.core.errors import GraderError, SandboxError
-from grader.core.result import Diagnosis, Evidence, ExerciseResult, Item, Result, total
+from grader.core.result import Diagnosis, Evidence, ExerciseResult, Item, Result
 from grader.course.asked import Paper
 from grader.course.model import Exercise, Outline, suggestion
 from grader.marking.answers import mark_answers
 from grader.marking.attempt import Attempt, Catalogues
 from grader.marking.rubric import Rubric
-from grader.marking.withholding import withhold
+from grader.marking.withholding import doubtful_items, withhold
 from grader.marking.work import Work
 from grader.runner.protocol import Runner
 from grader.submission.model import Answers, Submission
@@ -46,17 +46,20 @@ class Marker:
             ):
                 sheet.items.append(item)
                 sheet.diagnoses += diagnoses
-            reasons += withhold(sheet, exercise, work, submission) if self.withholds else []
+            for item, why in doubtful_items(sheet, exercise, work, submission):
+                reasons += why
+                if self.withholds:
+                    withhold(item, why[0])
             _finish(sheet)
         result = self.result(student, list(attempt.sheets.values()))
         named = list(dict.fromkeys(reasons))[:_MOST_REASONS]
-        if named:
+        if named and self.withholds:
             result.problem = " ".join(
                 ["There is no score yet, since some work may be unread.", *named]
             )
         strays = itertools.islice(_strays(submission.answers, self.outline, paper), _MOST_STRAYS)
-        notes = dict.fromkeys([*submission.file_notes, *submission.notes, *strays])
-        result.notes = [note for note in notes if note not in named]
+        notes = dict.fromkeys([*named, *submission.file_notes, *submission.notes, *strays])
+        result.notes = [note for note in notes if note not in result.problem]
         return result, attempt.evidence
 
     def result(self, student: str, sheets: list[ExerciseResult]) -> Result:
@@ -92,8 +95,7 @@ def _finish(sheet: ExerciseResult) -> None:
     sheet.diagnoses = list(merged.values())
     for item in sheet.items:
         item.message = "\n".join(_message_lines(item, sheet.diagnoses_of(item)))
-    sheet.score = total([item.score for item in sheet.items])
-    sheet.max_score = total([item.max_score for item in sheet.items])
+    sheet.add_up()
 
 
 def _message_lines(item: Item, diagnoses: Sequence[Diagnosis]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What marks are measured against: a course's hidden checks, or a handout's practice cases."""
 
 import functools
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from grader.core import arrays, codec
 from grader.core.expected import satisfies
 from grader.core.outcome import Batch, Caller, Outcome
 from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios, try_probes
-from grader.core.result import Status
+from grader.core.result import Status, total
 from grader.course.model import Exercise
 from grader.diagnosis.describe import call_text, expected_text, outcome_text
 
@@ -63,6 +64,14 @@ class Rubric(ABC):
 
     @abstractmethod
     def figures(self, exercise: Exercise) -> list[Curve | Diagram]: ...
+
+    def shares(self, exercise: Exercise) -> dict[str, float]:
+        """Each check's points, rounded so that they still add up to the whole."""
+        checks, whole = self.checks(exercise), exercise.code.points if exercise.code else 0
+        running = list(itertools.accumulate((check.weight for check in checks), initial=0.0))
+        marks = [total([whole * part / running[-1]]) for part in running]
+        steps = (total([upto - before]) for before, upto in itertools.pairwise(marks))
+        return dict(zip((check.id for check in checks), steps, strict=True))
 
     def probes(self, exercise: Exercise) -> dict[str, list[Probe]]:
         return self.practice(exercise).probes

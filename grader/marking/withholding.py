@@ -1,5 +1,7 @@
 """Leaves a mark blank where a number might be too low through no fault of the student's."""
 
+from collections.abc import Iterator
+
 from grader.core.result import ExerciseResult, Item
 from grader.course.model import Exercise
 from grader.marking.work import Work
@@ -7,28 +9,24 @@ from grader.submission.model import Submission
 from grader.submission.newer_python import version_needed
 
 
-def withhold(
+def doubtful_items(
     sheet: ExerciseResult, exercise: Exercise, work: Work, submission: Submission
-) -> list[str]:
-    """Turns such items to `ungraded`, and returns the reasons, each of which names a file."""
-    reasons = []
+) -> Iterator[tuple[Item, list[str]]]:
+    """Each with the reasons, all of which name a file."""
     checks = [item for item in sheet.items if item.kind == "check" and item.needs_work]
     if checks and (found := _unread_code(exercise, work, submission) or _newer(exercise, work)):
-        reasons += _ungrade(checks, found)
+        yield from ((item, found) for item in checks)
     gave_any = any(submission.answers.given.values())
     for item in sheet.items:
         if item.kind == "question" and item.status == "missing":
             places = (u for u in submission.unread if u.may_answer(item.id, gave_any=gave_any))
             if found := [each.why for each in places]:
-                reasons += _ungrade([item], found)
-    return reasons
+                yield item, found
 
 
-def _ungrade(items: list[Item], reasons: list[str]) -> list[str]:
-    for item in items:
-        item.status, item.max_score = "ungraded", 0.0
-        item.summary, item.example, item.working = f"Not marked yet. {reasons[0]}", None, []
-    return reasons
+def withhold(item: Item, reason: str) -> None:
+    item.status, item.max_score = "ungraded", 0.0
+    item.summary, item.example, item.working = f"Not marked yet. {reason}", None, []
 
 
 def _unread_code(exercise: Exercise, work: Work, submission: Submission) -> list[str]:

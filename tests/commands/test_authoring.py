@@ -209,7 +209,7 @@ questions:
         "exercises/sums/exercise.yaml": exercise,
         "solutions/sums/inputs.py": "larger = lambda rng: rng.randint(3, 99)",
     }
-    grader("lesson", cwd=write(tmp_path, files), expect=0)
+    grader("lesson", "--course", ".", cwd=write(tmp_path, files), expect=0)
     page = (tmp_path / "lesson.html").read_text(encoding="utf-8")
     assert ("<b>4.000</b>" in page, "7654" in page) == (True, False)
     grader("verify", cwd=tmp_path, expect=0)

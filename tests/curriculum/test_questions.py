@@ -2,11 +2,11 @@
 
 import pytest
 
-from grader.commands.generate import variants_of
 from grader.course.loader import load_course
 from grader.course.questions import lesson_paper
 from grader.course.solutions import Solutions
 from grader.marking.hidden import HiddenRubric
+from grader.marking.sound_variants import variants_of
 from tests.curriculum import oracle
 from tests.curriculum.sample_marking import ROOT
 
