@@ -15,9 +15,10 @@ from pathlib import PurePosixPath
 from msgspec import Struct, field, structs
 
 from grader.classroom.gradescope_export import METADATA, Record, read_metadata
-from grader.classroom.students import CANVAS, GRADESCOPE, MOODLE, Student
+from grader.classroom.students import CANVAS, GRADESCOPE, MOODLE, Student, folded
 from grader.core.errors import SubmissionError
-from grader.core.files import ANSWERS_FILE
+from grader.core.paths import ANSWERS_FILE
+from grader.core.sheets import WORKBOOKS
 from grader.core.text import decode
 from grader.submission.limits import MAX_METADATA_BYTES, MB, check_size
 from grader.submission.names import Kind, parse_name
@@ -29,12 +30,13 @@ class HandIn(Struct):
     parts: list[Node] = field(default_factory=list)
     late: bool = False
     time: datetime | None = None
+    as_downloaded: list[Node] = field(default_factory=list)  # Canvas's files, under its own names
 
 
 Matches = Sequence[tuple[Node, re.Match[str]]]
 
 _CANVAS = re.compile(
-    r"(?:(?P<anonymous>(?:LATE_)?anon)_(?P<code>[^\W_]+)|(?P<name>\w*?)(?:_LATE)?_(?P<id>\d+))"
+    r"(?:(?P<anonymous>(?:LATE_)?anon)_(?P<code>[^\W_]+)|(?P<name>(?:\w|[^\0-\x7f])*?)(?:_LATE)?_(?P<id>\d+))"
     r"_(?:\d+_(?P<file>.+)|(?:text|link)\.html)",
     re.DOTALL,
 )
@@ -46,16 +48,32 @@ _BLACKBOARD = re.compile(
 )
 _RECEIPT = re.compile(r"[^:\n]*:(?P<name>.*)\((?P<login>[^()\n]+)\)")
 _GRADESCOPE = re.compile(r"submission_(?P<id>\d+)")
-# Loose files of other kinds, such as the roster or a README, are the instructor's.
-_HANDED_IN_BY_MISTAKE = {".rar", ".7z", ".tar", ".gz", ".tgz", ".docx", ".doc", ".odt", ".pdf"}
+_NUMBERED_GROUP = re.compile(
+    r"(?P<name>\w*?_\d{1,3})(?:_LATE)?_(?P<id>\d+)_\d+_(?P<file>.+)", re.DOTALL
+)
+_GROUP_WORD = re.compile(r"(?:team|group|gruppe|grupo|groupe|groep|gruppo|équipe|equipo|pair)$")
+# A loose file of these kinds is the instructor's, unless it is named for someone on the roster.
+_STAFF_FILES = (
+    ".csv",
+    ".tsv",
+    ".md",
+    ".txt",
+    ".html",
+    ".xml",
+    ".log",
+    ".db",
+    ".ini",
+    "",
+    *WORKBOOKS,
+)
 
 
-def from_platform(nodes: Sequence[Node]) -> list[HandIn] | None:
+def from_platform(nodes: Sequence[Node], roster: Sequence[Student]) -> list[HandIn] | None:
     """None unless most of the names follow one platform's pattern."""
     layouts: list[tuple[re.Pattern[str], Callable[[Matches], list[HandIn]]]] = [
         (_MOODLE, _moodle),
         (_BLACKBOARD, _blackboard),
-        (_CANVAS, _canvas),
+        (_CANVAS, lambda matches: _canvas(matches, roster)),
     ]
     if metadata := next((node for node in nodes if node.name == METADATA), None):
         layouts.insert(0, (_GRADESCOPE, lambda matches: _gradescope(matches, metadata)))
@@ -63,24 +81,30 @@ def from_platform(nodes: Sequence[Node]) -> list[HandIn] | None:
     readings = [(_matching(pattern, nodes), read) for pattern, read in layouts]
     matches, read = max(readings, key=lambda reading: len(reading[0]))
     matched = {node.name for node, _ in matches}
-    others = from_plain_folder([node for node in nodes if node.name not in matched])
+    others = from_plain_folder([node for node in nodes if node.name not in matched], roster)
     return read(matches) + others if len(matches) > len(others) else None
 
 
-def from_plain_folder(nodes: Sequence[Node]) -> list[HandIn]:
+def from_plain_folder(nodes: Sequence[Node], roster: Sequence[Student]) -> list[HandIn]:
     """A folder's name is the student, and so is a file's stem."""
     parts: dict[str, list[Node]] = defaultdict(list)
+    ids = {folded(student.id) for student in roster}
     for node in nodes:
         name, path = parse_name(node.name), PurePosixPath(node.name)
         if node.children:
-            parts[node.name] += _named(node, node.name)
+            parts[node.name].append(node)
         elif name.kind is not Kind.OTHER:
             parts[name.stem] += _named(
                 node, ANSWERS_FILE if name.kind is Kind.ANSWERS else node.name
             )
-        elif path.suffix.lower() in _HANDED_IN_BY_MISTAKE:
-            parts[path.stem.removesuffix(".tar")] += _named(node, node.name)
+        elif path.suffix.lower() not in _STAFF_FILES or folded(path.stem) in ids:
+            parts[path.stem].append(node)
     return [HandIn(Student(student), files) for student, files in parts.items()]
+
+
+def group_key(name: str) -> str:
+    """The same for `Team 2` on a roster and `team_2` in a download."""
+    return "".join(filter(str.isalnum, folded(name)))
 
 
 def _named(node: Node, name: str) -> list[Node]:
@@ -102,15 +126,28 @@ def _matching(pattern: re.Pattern[str], nodes: Sequence[Node]) -> Matches:
     ]
 
 
-def _canvas(matches: Matches) -> list[HandIn]:
+def _canvas(matches: Matches, roster: Sequence[Student]) -> list[HandIn]:
     found: dict[Student, HandIn] = {}
+    groups = {group_key(student.group) for student in roster}
+    by_number = {student.number(CANVAS): student for student in roster}
     for node, match in matches:
         if match["anonymous"]:
             sender = Student(f"anon_{match['code']}")
         else:
+            # `team_2_812_9003_a.py` is user 812's, in a group whose name ends in a number.
+            other = _NUMBERED_GROUP.fullmatch(node.name)
+            if other and other["name"] == f"{match['name']}_{match['id']}":
+                is_unknown = match["id"] not in by_number and other["id"] in by_number
+                if (
+                    is_unknown
+                    or group_key(other["name"]) in groups
+                    or _GROUP_WORD.search(match["name"].lower())
+                ):
+                    match = other
             sender = Student("", match["name"], aliases=(CANVAS + match["id"],))
         hand_in = found.setdefault(sender, HandIn(sender))
         hand_in.parts += _named(node, match["file"] or node.name)
+        hand_in.as_downloaded += [node] if match["file"] else []
         hand_in.late |= "LATE" in node.name.removesuffix(match["file"] or "").split("_")
     return list(found.values())
 

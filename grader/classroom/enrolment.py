@@ -1,48 +1,77 @@
 """Who is in a class, and whether they answered the problem set that is about to be marked."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec import structs
 
 from grader.classroom.entries import Entry
-from grader.classroom.roster import Student, read_roster
+from grader.classroom.matching import match_ids, match_students
+from grader.classroom.students import Student, folded
 from grader.core.errors import GraderError, SubmissionError
 from grader.course.assignment import Assignment
+from grader.course.manifest import Manifest
 from grader.submission.reading import read_submission
 
 _POLLED = 11  # submissions that are asked which set they answer
 _UNNAMED_QUORUM = 3  # one or two students may just have deleted the line
 
 
-def class_list(assignment: Assignment, rosters: Sequence[Path]) -> list[Student] | None:
-    """The set's students, else the first roster's, with every name that the rosters give them."""
-    lists = [assignment.students, *map(read_roster, rosters)]
-    students, *others = [each for each in lists if each] or [[]]
-    known_as: dict[str, list[str]] = defaultdict(list)
-    for other in (student for each in others for student in each):
-        for handle in _handles(other):
-            known_as[handle] += [other.id, *other.aliases]
-
-    def with_aliases(student: Student) -> Student:
-        more = [alias for handle in _handles(student) for alias in known_as[handle]]
-        return structs.replace(student, aliases=tuple(dict.fromkeys([*student.aliases, *more])))
-
-    return list(map(with_aliases, students)) or None
+def issued_students(manifest: Manifest | None) -> list[Student]:
+    """Everyone who has a variant, even if they have since left."""
+    issued = manifest.students if manifest else {}
+    return [
+        Student(key, each.name, each.email, each.aliases, each.group)
+        for key, each in issued.items()
+    ]
 
 
-def _handles(student: Student) -> list[str]:
-    return [handle.casefold() for handle in (student.id, student.email) if handle]
+def class_list(
+    manifest: Manifest | None, roster: Sequence[Student] | None, sheet: Sequence[Student]
+) -> list[Student] | None:
+    """The roster decides who is in the class; else the set does; else the platform's sheet."""
+    issued = issued_students(manifest)
+    if roster is None and manifest:
+        students = [each for each in issued if not manifest.students[each.id].has_left]
+    else:
+        students = list(roster or sheet)
+    if roster and manifest:
+        known = match_ids(roster, issued)
+        students = [
+            _updated(issued[known[at]], each) if at in known else each
+            for at, each in enumerate(roster)
+        ]
+    for at, known_at in match_students(sheet, students).items():
+        student = students[known_at]
+        students[known_at] = structs.replace(
+            _updated(student, sheet[at]),
+            name=student.name if roster and student.name else sheet[at].name or student.name,
+            group=student.group or sheet[at].group,
+        )
+    if len({folded(each.id) for each in students}) < len(students):
+        raise GraderError("The roster gives one of the set's ids to someone else. Mend its ids.")
+    return students or None
+
+
+def _updated(student: Student, latest: Student) -> Student:
+    """The same id, with the latest of everything else."""
+    other_id = [latest.id] if latest.id != student.id else []
+    return structs.replace(
+        latest,
+        id=student.id,
+        name=latest.name or student.name,
+        email=latest.email or student.email,
+        aliases=tuple(dict.fromkeys([*latest.aliases, *other_id, *student.aliases])),
+    )
 
 
 def confirm_the_set(entries: Sequence[Entry], assignment: Assignment) -> None:
     """Stop if the class, and not just one student, answers a set other than this one."""
-    origins = [entry.files for entry in entries if entry.files]
+    hand_ins = [entry.files for entry in entries if entry.files]
     votes: Counter[str | None] = Counter()
-    for origin in origins:
+    for files in hand_ins:
         try:
-            answers = read_submission(origin, assignment.course.functions).answers
+            answers = read_submission(files, assignment.course.functions).answers
         except SubmissionError:
             continue
         votes.update([answers.set_id] if answers.path else [])
@@ -51,7 +80,7 @@ def confirm_the_set(entries: Sequence[Entry], assignment: Assignment) -> None:
     expected = assignment.set_id
     agree = votes.pop(expected, 0)
     for named, count in votes.items():
-        outvoted = count > agree and count >= min(2, len(origins))
+        outvoted = count > agree and count >= min(2, len(hand_ins))
         if outvoted if named else not agree and count >= _UNNAMED_QUORUM:
             theirs = f"problem set {named[:40]}" if named else "no problem set"
             ours = f"--set is {expected}" if expected else "no --set was given"

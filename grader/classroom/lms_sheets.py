@@ -1,23 +1,36 @@
 """A gradebook downloaded from Canvas or Moodle, filled in so that it can be uploaded again."""
 
 import codecs
-import csv
-import io
+import html
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from grader.classroom.matching import match_students
-from grader.classroom.roster import is_canvas, participant, student_in
+from grader.classroom.moodle import Worksheet, as_worksheet
+from grader.classroom.roster import is_canvas, student_in
 from grader.classroom.students import Student
 from grader.core.errors import GraderError
-from grader.core.sheets import Table, cell_at, column_key, read_table
+from grader.core.sheets import Table, as_csv, cell_at, column_key, read_table
 from grader.submission.numbers import read_number
 
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
+_CANVAS_TOTAL = re.compile(r"(?:Current|Final|Override) (?:Score|Points|Grade)")
+# Canvas reads a sheet only if these come first, in this order.
+_CANVAS_IDENTITY = (
+    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section"
+)
 _EXCUSED = "EX"
+_OUR_COMMENT = "From the grader:"
+
+
+class Mark(NamedTuple):
+    student: Student
+    share: float | None  # of the maximum; None leaves the cell as it is
+    comment: str = ""
 
 
 class Slot(Struct, frozen=True):
@@ -31,29 +44,42 @@ class Slot(Struct, frozen=True):
 class LmsSheet(Struct, frozen=True):
     table: Table
     column: int
+    comments: int | None
     slots: list[Slot]
     encoding: str
 
-    def filled(self, marks: Sequence[tuple[Student, float, float]]) -> tuple[bytes, list[Student]]:
-        """The sheet with each (student, score, maximum) entered, and the students it lacks."""
-        students = [student for student, _, _ in marks]
-        matches = match_students([slot.student for slot in self.slots], students)
-        rows = [list(cells) for _, cells in self.table.rows]
+    def filled(self, marks: Sequence[Mark], out_of: float) -> tuple[bytes, list[Student]]:
+        """The sheet with each mark entered, and the marked students that it has no row for."""
+        matches = match_students([slot.student for slot in self.slots], [m.student for m in marks])
+        header = self.table.header
+        rows = [[*cells, *[""] * len(header)][: len(header)] for _, cells in self.table.rows]
         for slot_at, mark_at in matches.items():
-            slot, (_, score, out_of) = self.slots[slot_at], marks[mark_at]
+            slot, mark = self.slots[slot_at], marks[mark_at]
             cells = rows[slot.row]
-            if out_of and cell_at(cells, self.column).upper() != _EXCUSED:
-                cells += [""] * (self.column + 1 - len(cells))
-                cells[self.column] = self._grade(slot, score, out_of)
-        text = io.StringIO()
-        csv.writer(text, delimiter=self.table.delimiter).writerows([self.table.header, *rows])
+            if mark.share is not None and cell_at(cells, self.column).upper() != _EXCUSED:
+                cells[self.column] = self._grade(slot, mark.share, out_of)
+            if mark.comment and self.comments is not None:
+                by_staff = cells[self.comments].partition(_OUR_COMMENT)[0]
+                ours = html.escape(mark.comment, quote=False)  # Moodle reads it as HTML
+                cells[self.comments] = f"{by_staff.strip()} {_OUR_COMMENT} {ours}".lstrip()
+        order = self._column_order()
+        text = as_csv(
+            ([row[at] for at in order] for row in [header, *rows]), self.table.delimiter or ","
+        )
         placed = set(matches.values())
-        absent = [student for at, student in enumerate(students) if at not in placed]
-        return text.getvalue().encode(self.encoding), absent
+        absent = [
+            m.student for at, m in enumerate(marks) if at not in placed and m.share is not None
+        ]
+        return text.encode(self.encoding), absent
 
-    def _grade(self, slot: Slot, score: float, out_of: float) -> str:
-        maximum = _points(slot.maximum) or out_of  # Canvas lets an assignment be out of 0
-        grade = f"{score * maximum / out_of:.2f}"
+    def _column_order(self) -> list[int]:
+        identity = _CANVAS_IDENTITY.split() if is_canvas(self.table) else []
+        keys = list(map(column_key, self.table.header))
+        first = [keys.index(key) for key in identity if key in keys]
+        return first + [at for at in range(len(keys)) if at not in first]
+
+    def _grade(self, slot: Slot, share: float, out_of: float) -> str:
+        grade = f"{share * (_points(slot.maximum) or out_of):.2f}"  # Canvas allows a maximum of 0
         uses_comma = "," in slot.maximum or (
             "." not in slot.maximum and self.table.delimiter == ";"
         )
@@ -61,27 +87,30 @@ class LmsSheet(Struct, frozen=True):
 
 
 def read_lms_sheet(path: Path, column: str | None = None) -> LmsSheet:
-    """`column` is a Canvas assignment's title, or the grade column of a translated worksheet."""
+    """`column` is the title of the one to fill in, where that cannot be told."""
     table = read_table(path, None, "the header that Canvas or Moodle gave it")
+    comments = None
     if is_canvas(table):
         position, slots = _canvas(table, column)
-    elif table.rows and all(participant(cell_at(cells, 0)) for _, cells in table.rows):
-        position, slots = _moodle(table, column)
+    elif worksheet := as_worksheet(table, column):
+        (position, slots), comments = _moodle(worksheet), worksheet.comments
     else:
         raise GraderError(
-            f"{path} is neither a Canvas gradebook export nor a Moodle grading worksheet. "
-            "Download one, and give it with its columns unchanged."
+            f"{path} is neither a Canvas gradebook export nor a Moodle grading worksheet that is "
+            "graded in points. Download one, and give it with its columns unchanged."
         )
     with path.open("rb") as stream:
         marked = stream.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8
-    return LmsSheet(table, position, slots, "utf-8-sig" if marked else "utf-8")
+    return LmsSheet(table, position, comments, slots, "utf-8-sig" if marked else "utf-8")
 
 
 def _canvas(table: Table, title: str | None) -> tuple[int, list[Slot]]:
+    line, possible = _points_possible(table)
     assignments = {
         at: match
         for at, name in enumerate(table.header)
         if (match := _CANVAS_ASSIGNMENT.fullmatch(name.strip()))
+        and not (_CANVAS_TOTAL.search(name) or "read only" in cell_at(possible, at))
     }
     chosen = [
         at
@@ -94,42 +123,34 @@ def _canvas(table: Table, title: str | None) -> tuple[int, list[Slot]]:
         )
     if len(chosen) != 1:
         titles = ", ".join(repr(match[0]) for match in assignments.values())
-        raise table.fault(table.header_line, f"name the one assignment to fill in, from {titles}.")
-    maximum = _points_possible(table, chosen[0])
+        raise table.fault(table.header_line, f"name one assignment with --column, from {titles}.")
+    maximum = _checked_maximum(table, line, cell_at(possible, chosen[0]))
     students = (student_in(table, cells) for _, cells in table.rows)
     return chosen[0], [Slot(row, each, maximum) for row, each in enumerate(students) if each]
 
 
-def _points_possible(table: Table, column: int) -> str:
+def _points_possible(table: Table) -> tuple[int, list[str]]:
     for line, cells in table.rows:
         if "pointspossible" in map(column_key, cells):
-            return _checked_maximum(table, line, cell_at(cells, column))
+            return line, cells
     raise table.fault(
         table.header_line,
         "no Points Possible row follows, so marks cannot be scaled. Export the gradebook again.",
     )
 
 
-def _moodle(table: Table, title: str | None) -> tuple[int, list[Slot]]:
-    position = table.column("Grade")
-    if position is None and title:
-        position = table.column(title)
+def _moodle(worksheet: Worksheet) -> tuple[int, list[Slot]]:
+    table, position = worksheet.table, worksheet.grade
     if position is None:
         raise table.fault(
             table.header_line,
-            "this looks like a Moodle worksheet, but no column is called Grade. "
-            f"Name the column to fill in, from {', '.join(map(repr, table.header))}.",
+            "this looks like a Moodle worksheet, but no column is its grade. "
+            f"Name one with --column, from {', '.join(map(repr, table.header))}.",
         )
     slots = []
     for row, (line, cells) in enumerate(table.rows):
-        # In any language the identifier and name come first, and the maximum follows the grade.
-        student = student_in(table, cells)
-        if student is None or not student.aliases:
-            email = next((cell.strip() for cell in cells[:position] if "@" in cell), "")
-            name = cell_at(cells, 1) if email else ""  # blind marking leaves out both
-            student = Student("", name, email, (participant(cell_at(cells, 0)),))
         maximum = table.cell(cells, "Maximum Grade") or cell_at(cells, position + 1)
-        slots.append(Slot(row, student, _checked_maximum(table, line, maximum)))
+        slots.append(Slot(row, worksheet.student(cells), _checked_maximum(table, line, maximum)))
     return position, slots
 
 

@@ -1,49 +1,68 @@
-"""Marks and comments set by hand, which outlast a regrade."""
+"""Reads the sheet of staff's decisions: marks, adjustments, extensions and comments."""
 
+import re
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.students import folded
-from grader.core.sheets import Table, read_table_with
-from grader.submission.numbers import read_number
+from grader.classroom.lateness import read_deadline
+from grader.core.sheets import Table, column_key, read_table_with
+from grader.course.model import suggestion
+from grader.submission.numbers import Number, read_number
 
-_COLUMNS = ("student", "exercise", "score", "comment")
+OVERRIDES_FILE = "overrides.csv"
+_COLUMNS = ("student", "exercise", "score", "comment", "adjust", "due")
+BLANK_OVERRIDES = ",".join(_COLUMNS) + "\n"
+EVERYONE = "*"
 
 
 class Override(Struct, frozen=True):
     student: str
-    exercise: str  # empty for the total
-    score: float | None  # None for a comment alone
+    part: str  # an exercise, or `exercise.question`; empty for the total
+    score: float | None
     comment: str
-    line: int
+    where: str  # its file and line
+    adjust: Number | None = None
+    due: datetime | None = None
 
 
 def read_overrides(path: Path) -> list[Override]:
-    table = read_table_with(path, _COLUMNS)
-    overrides: dict[tuple[str, str], Override] = {}
-    for line, cells in table.rows:
-        student, exercise, score, comment = (table.cell(cells, column) for column in _COLUMNS)
-        if not student:
-            raise table.fault(line, "this row names no student. Fill in the id, or delete the row.")
-        if table.delimiter == "," and score.isdigit() and comment.isdigit():
-            raise table.fault(
-                line,
-                f"{score},{comment} could be one score, or a score and a comment. "
-                f"Write {score}.{comment}, or put words in the comment.",
-            )
-        override = Override(student, exercise, _score(table, line, score), comment, line)
-        first = overrides.setdefault((folded(student), folded(exercise)), override)
-        if first is not override:
-            raise table.fault(
-                line,
-                f"{exercise or 'the total'} for {student} is already set on line {first.line}. "
-                "Keep one of the two rows.",
-            )
-    return list(overrides.values())
+    table = read_table_with(path, ["student"])
+    for name in table.header:
+        advice = suggestion(column_key(name), _COLUMNS)
+        if column_key(name) not in _COLUMNS and "?" in advice:
+            raise table.fault(table.header_line, f"there is no column '{name}'. {advice}")
+    return [_override(table, line, cells) for line, cells in table.rows]
 
 
-def _score(table: Table, line: int, text: str) -> float | None:
+def _override(table: Table, line: int, cells: list[str]) -> Override:
+    student, part, score, comment, adjust, due = (table.cell(cells, name) for name in _COLUMNS)
+    if not student:
+        raise table.fault(line, "this row names no student. Fill in the id, or * for everyone.")
+    if not (score or comment or adjust or due):
+        raise table.fault(line, "this row decides nothing. Give a score, comment, adjust or due.")
+    if table.delimiter == "," and score.isdigit() and comment.isdigit():
+        raise table.fault(
+            line,
+            f"{score},{comment} could be one score, or a score and a comment. "
+            f"Write {score}.{comment}, or put words in the comment.",
+        )
+    if due and part:
+        raise table.fault(line, "an extension is for the whole hand-in. Leave `exercise` blank.")
+    where = f"{table.path}, line {line}"
+    return Override(
+        student.removeprefix("'"),
+        part.lower(),
+        read_score(table, line, score),
+        comment,
+        where,
+        _adjustment(table, line, adjust),
+        _extension(table, line, due),
+    )
+
+
+def read_score(table: Table, line: int, text: str) -> float | None:
     if not text:
         return None
     number = read_number(text)
@@ -52,3 +71,27 @@ def _score(table: Table, line: int, text: str) -> float | None:
     if number.value < 0:
         raise table.fault(line, f"the score {text} is negative. Give the new mark, not a change.")
     return number.value
+
+
+def _adjustment(table: Table, line: int, text: str) -> Number | None:
+    if not text:
+        return None
+    number = read_number(text.removeprefix("'"))
+    if number is None or number.decimals is None or number.unit not in ("", "point", "points"):
+        raise table.fault(line, f"adjust is {text!r}. Give points or a share: 2, -3 or -10%.")
+    if not table.delimiter and re.fullmatch(r"-?0\.\d+", text):
+        raise table.fault(
+            line,
+            f"a workbook keeps {number.value:.0%} and {text} alike. Type '{number.value:.0%} with "
+            f"its apostrophe, or {text} points.",
+        )
+    return number
+
+
+def _extension(table: Table, line: int, text: str) -> datetime | None:
+    try:
+        return read_deadline(text) if text else None
+    except (ValueError, OverflowError):
+        raise table.fault(
+            line, f"due is {text!r}. Write the year first: 2027-01-31, or 2027-01-31 17:00."
+        ) from None

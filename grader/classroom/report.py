@@ -1,18 +1,13 @@
 """A whole class: what is kept of each Result, and what the class page draws from it."""
 
-import csv
-import io
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.roster import Student
-from grader.core.result import Evidence, Result, points
-from grader.core.text import spreadsheet_text
-from grader.reports.screen import Screen
+from grader.classroom.copying import Sign, Traces
+from grader.classroom.students import Student
+from grader.core.result import Evidence, Result
 
 _BINS = 10
 
@@ -21,19 +16,30 @@ class Row(Struct):
     """One student, kept small: a class may have thousands."""
 
     student: Student
-    status: str  # marked, missing, not on roster, refused or grader fault
-    late: bool = False
-    note: str = ""
+    status: str  # marked, to mark, unread, missing, not on roster, refused or grader fault
+    days_late: int = 0
+    notes: list[str] = []
+    decisions: list[str] = []
     has_report: bool = False
     score: float | None = None  # None is a blank cell, which is not a zero
     max_score: float | None = None
     scores: dict[str, float] = {}
 
+    @property
+    def share(self) -> float | None:
+        return None if self.score is None else self.score / (self.max_score or 1)
+
 
 class Group(Struct):
-    exercise: str
+    """Students who went wrong in the same way."""
+
     text: str
+    exercises: list[str] = []
     students: list[str] = []
+
+    def add(self, exercise: str, student: str) -> None:
+        self.exercises += [exercise] * (exercise not in self.exercises)
+        self.students += [student] * (student not in self.students[-1:])
 
 
 class Difficulty(Struct):
@@ -41,39 +47,34 @@ class Difficulty(Struct):
     title: str
     tried: int = 0
     failed: int = 0
-    # Each failing hidden call, with who failed it and what they returned.
-    hidden: dict[str, list[tuple[str, str]]] = {}
+    # Each failing hidden call, or the question, with who failed it and what they gave.
+    failures: dict[str, list[tuple[str, str]]] = {}
 
 
 class Findings(Struct):
-    """What one student adds to the class page."""
+    """What one student adds to the class's files."""
 
     tried: list[tuple[str, str, str, bool]]  # exercise, item, title, whether it failed
     misconceptions: list[tuple[str, str, str]]  # exercise, id, message
     evidence: Evidence
+    written: dict[str, str] = {}  # their text, by exercise.question
+    traces: Traces | None = None
 
     @classmethod
     def of(cls, result: Result, evidence: Evidence) -> "Findings":
-        return cls(
-            [
-                (
-                    exercise.id,
-                    item.id,
-                    item.title if item.kind == "check" else f"Question {item.id}",
-                    item.needs_work,
-                )
-                for exercise in result.exercises
-                for item in exercise.items
-                if item.status not in ("missing", "ungraded")
-            ],
-            [
-                (each.id, d.id, d.message)
-                for each in result.exercises
-                for d in each.diagnoses
-                if d.kind != "pattern"
-            ],
-            evidence,
-        )
+        findings = cls([], [], evidence)
+        for sheet in result.exercises:
+            named = (each for each in sheet.diagnoses if each.kind in ("misconception", "choice"))
+            findings.misconceptions += [(sheet.id, each.id, each.message) for each in named]
+            for item in sheet.items:
+                if item.status in ("missing", "ungraded"):
+                    continue
+                is_question = item.kind == "question"
+                title = f"Question {item.id}" if is_question else item.title
+                findings.tried.append((sheet.id, item.id, title, item.needs_work))
+                if is_question and item.needs_work:
+                    evidence.hidden_failures[sheet.id, item.id] = "", item.summary
+        return findings
 
 
 class ClassReport:
@@ -81,8 +82,11 @@ class ClassReport:
         self.course, self.exercises, self.isolation = course, exercises, isolation
         self.rows: list[Row] = []
         self.notes: list[str] = []
+        self.signs: list[Sign] = []
+        self.written: dict[tuple[str, str], str] = {}  # by student and question
+        self.traces: dict[str, Traces] = {}
         self._items: dict[tuple[str, str], Difficulty] = {}
-        self._misconceptions: dict[tuple[str, str], Group] = {}
+        self._misconceptions: dict[str, Group] = {}
         self._unexplained: dict[tuple[str, int], Group] = {}
 
     def add(self, row: Row, findings: Findings | None) -> None:
@@ -90,20 +94,21 @@ class ClassReport:
         if not findings:
             return
         student = row.student.id
+        self.written |= {(student, name): text for name, text in findings.written.items()}
+        self.traces |= {student: findings.traces} if findings.traces else {}
         for exercise, item, title, failed in findings.tried:
             difficulty = self._items.setdefault((exercise, item), Difficulty(exercise, title))
             difficulty.tried += 1
             difficulty.failed += failed
         for key, (call, gave) in findings.evidence.hidden_failures.items():
-            self._items[key].hidden.setdefault(call, []).append((student, gave))
+            if key in self._items:
+                self._items[key].failures.setdefault(call, []).append((student, gave))
         for exercise, name, message in findings.misconceptions:
-            self._misconceptions.setdefault(
-                (exercise, name), Group(exercise, message)
-            ).students.append(student)
+            self._misconceptions.setdefault(name, Group(message)).add(exercise, student)
         for exercise, (fingerprint, example) in findings.evidence.unexplained.items():
-            self._unexplained.setdefault(
-                (exercise, fingerprint), Group(exercise, example)
-            ).students.append(student)
+            self._unexplained.setdefault((exercise, fingerprint), Group(example)).add(
+                exercise, student
+            )
 
     @property
     def marked(self) -> list[Row]:
@@ -118,13 +123,13 @@ class ClassReport:
         """The students who need a look, by the reason."""
         found = defaultdict(list)
         for row in self.rows:
-            for reason in [row.status] * (row.status != "marked") + ["late"] * row.late:
+            for reason in [row.status] * (row.status != "marked") + ["late"] * bool(row.days_late):
                 found[reason].append(row)
         return dict(sorted(found.items()))
 
     @property
     def percentages(self) -> list[float]:
-        return [100 * (row.score or 0) / row.max_score for row in self.marked if row.max_score]
+        return [100 * (row.share or 0) for row in self.marked]
 
     @property
     def median(self) -> float:
@@ -142,54 +147,12 @@ class ClassReport:
 
     @property
     def misconceptions(self) -> list[tuple[str, Group]]:
-        named = [(name, group) for (_, name), group in sorted(self._misconceptions.items())]
-        return sorted(named, key=lambda pair: -len(pair[1].students))
+        """One misunderstanding is one row, in however many exercises it shows."""
+        return sorted(
+            self._misconceptions.items(), key=lambda pair: (-len(pair[1].students), pair[0])
+        )
 
     @property
     def unexplained(self) -> list[Group]:
-        shared = [
-            group for _, group in sorted(self._unexplained.items()) if len(group.students) > 1
-        ]
+        shared = [group for _, group in sorted(self._unexplained.items()) if group.students[1:]]
         return sorted(shared, key=lambda group: -len(group.students))
-
-    def summary(self, out: Path) -> str:
-        screen = Screen()
-        count = f"Marked {len(self.marked)} of {len(self.rows)} students."
-        screen.text(f"{count} Median {self.median:.0f}%. Isolation: {self.isolation}.", bold=True)
-        for reason, rows in self.exceptions.items():
-            names = ", ".join(row.student.id for row in rows[:12])
-            more = f" and {len(rows) - 12} more" if rows[12:] else ""
-            screen.text(names + more, label=f"{reason.capitalize()}: ", fg="yellow")
-        for note in list(dict.fromkeys(row.note for row in self.faults))[:3] + self.notes:
-            screen.text(note)
-        screen.text(out / "gradebook.csv", label="Gradebook:  ")
-        screen.text(f"{out / 'index.html'} (for staff only)", label="Class page: ")
-        return str(screen)
-
-    def gradebook(self) -> bytes:
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow(
-            [
-                "student",
-                "name",
-                "email",
-                "score",
-                "max_score",
-                *self.exercises,
-                "status",
-                "late",
-                "note",
-            ]
-        )
-        for row in self.rows:
-            who = map(spreadsheet_text, (row.student.id, row.student.name, row.student.email))
-            marks = _cells([row.score, row.max_score, *map(row.scores.get, self.exercises)])
-            writer.writerow(
-                [*who, *marks, row.status, "late" * row.late, spreadsheet_text(row.note)]
-            )
-        return text.getvalue().encode()
-
-
-def _cells(scores: Iterable[float | None]) -> list[str]:
-    return ["" if score is None else points(score) for score in scores]

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.classroom.students import CANVAS, MOODLE, Student, folded, safe_id
+from grader.classroom.moodle import as_worksheet
+from grader.classroom.students import CANVAS, Student, folded, safe_id
 from grader.core.errors import GraderError
-from grader.core.sheets import Table, column_key, read_table
+from grader.core.sheets import NoHeaderError, Table, column_key, read_table
 from grader.submission.limits import MAX_ID_BYTES
-
-__all__ = ["Student", "read_roster"]
 
 # The first of these that a row fills in is the student's id, and the rest are aliases.
 _IDS = (
@@ -20,17 +19,16 @@ _EMAILS = ("email", "email address")
 _NAMES = ("name", "full name", "student name", "student")
 _HEADER_KEYS = frozenset(map(column_key, ("id", "identifier", *_IDS, *_EMAILS)))
 _STAFF_ROLES = {"instructor", "ta", "reader", "teacher"}
-_PARTICIPANT = re.compile(r"[^\W\d][^\d]{3,}?(\d+)")  # "Participant 5521", in any language
+_TOTALS = {"total", "totals", "average", "mean", "count"}
 
 
 def read_roster(path: Path) -> list[Student]:
-    table = read_table(
-        path, lambda keys: not _HEADER_KEYS.isdisjoint(keys), "a header with a column called id"
-    )
+    table = _roster_table(path)
+    worksheet = as_worksheet(table)
     students = []
     lines: dict[str, int] = {}
     for line, cells in table.rows:
-        student = student_in(table, cells)
+        student = worksheet.student(cells) if worksheet else student_in(table, cells)
         if student is None:
             continue
         if not student.id:
@@ -53,37 +51,50 @@ def read_roster(path: Path) -> list[Student]:
     return students
 
 
+def _roster_table(path: Path) -> Table:
+    wanted = "a header with a column called id"
+    try:
+        return read_table(path, lambda keys: not _HEADER_KEYS.isdisjoint(keys), wanted)
+    except NoHeaderError:
+        # A translated worksheet may have no header that we know.
+        if as_worksheet(table := read_table(path, None, wanted)):
+            return table
+        raise
+
+
 def is_canvas(table: Table) -> bool:
-    """Canvas starts with the name, follows it with ID, and ends the identity with Section."""
-    keys = list(map(column_key, table.header))
-    starts = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
-    return starts and "section" in keys and "sisloginid" in keys
-
-
-def participant(identifier: str) -> str:
-    """The alias for a Moodle worksheet's identifier; empty if it is not one."""
-    match = _PARTICIPANT.fullmatch(identifier)
-    return MOODLE + match[1] if match else ""
+    keys = set(map(column_key, table.header))
+    has_name = "student" in keys or {"lastname", "firstname"} <= keys
+    return (
+        has_name and {"id", "section"} <= keys and not keys.isdisjoint({"sisloginid", "sisuserid"})
+    )
 
 
 def student_in(table: Table, cells: Sequence[str]) -> Student | None:
-    """None for a row that is not a student's: staff, or Canvas's points and test student."""
-    plain_id = table.cell(cells, "id")
+    """None for a row of staff, of totals, or of Canvas's points or test student."""
+    plain_id, *ids = (_whole(table.cell(cells, column)) for column in ("id", *_IDS))
     email = table.cell(cells, *_EMAILS)
     given, family = table.cell(cells, "first name"), table.cell(cells, "last name", "surname")
     name = table.cell(cells, *_NAMES) or f"{given} {family}".strip()
-    ids = [table.cell(cells, column) for column in _IDS]
+    number = ""
     if is_canvas(table):
         if not plain_id or name in ("Student, Test", "Test Student"):
             return None
         number = CANVAS + plain_id
-    elif table.cell(cells, "role").lower() in _STAFF_ROLES:
+    elif table.cell(cells, "role").lower() in _STAFF_ROLES or (
+        plain_id.lower() in _TOTALS and not re.search(r"[^\W\d]", name + email)
+    ):
         return None
     else:
-        identifier = table.cell(cells, "identifier")
-        number = participant(identifier) if table.column("grade") is not None else ""
-        ids = [plain_id, *ids, "" if number else identifier]
+        ids = [plain_id, *ids, table.cell(cells, "identifier")]
     ids = list(dict.fromkeys(filter(None, ids)))
-    late = bool(number and re.search(r"\blate\b", table.cell(cells, "status")))
-    student_id = ids[0] if ids else email or number.partition(":")[2]
-    return Student(student_id, name, email, tuple(filter(None, [*ids[1:], number])), late)
+    aliases = tuple(filter(None, [*ids[1:], number]))
+    student_id = ids[0] if ids else email or (plain_id if number else "")
+    return Student(
+        student_id, name, email, aliases, table.cell(cells, "group", "group name", "team")
+    )
+
+
+def _whole(text: str) -> str:
+    """A program that takes a column of ids for numbers saves 101 as 101.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -19,7 +20,13 @@ class Student(Struct, frozen=True):
     name: str = ""
     email: str = ""
     aliases: tuple[str, ...] = ()  # other ids: a login, or "canvas:812"
-    late: bool = False  # according to a Moodle worksheet
+    group: str = ""
+    days_late: int = 0  # days begun, according to a Moodle worksheet
+    handed_in: datetime | None = None  # the same
+
+    def number(self, platform: str) -> str:
+        """The first that they have on that platform, if any."""
+        return next((a.removeprefix(platform) for a in self.aliases if a.startswith(platform)), "")
 
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\N{REPLACEMENT CHARACTER}]')

@@ -37,7 +37,7 @@ def results(result: Result, readable: Mapping[str, Sequence[Item]]) -> bytes:
         if item.needs_work
     ]
     waiting = ["Marks for the questions are shown after the due date."] if readable else []
-    output = [*waiting, *result.notes, *notes, *unread]
+    output = [*filter(None, [result.problem]), *waiting, *result.notes, *notes, *unread]
     return _document(
         result.score, "\n".join(output), tests=tests, extra_data={"isolation": result.isolation}
     )

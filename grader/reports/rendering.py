@@ -2,15 +2,16 @@
 
 import contextlib
 import functools
+import re
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.core import text
-from grader.core.files import TEMPLATES
+from grader.core.paths import TEMPLATES
 from grader.core.result import points
 
 
@@ -35,12 +36,18 @@ def _prose(name: str) -> Any:
     return apply
 
 
+def _with_code(message: str) -> Markup:
+    """Text in which `backticks` mark code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(message))))
+
+
 @functools.cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=jinja2.select_autoescape(["html", "xml"]),
         undefined=jinja2.StrictUndefined,
+        extensions=["jinja2.ext.loopcontrols"],
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -49,6 +56,7 @@ def environment() -> jinja2.Environment:
     )
     made.filters |= {
         "points": points,
+        "with_code": _with_code,
         "markdown_text": text.markdown_text,
         "plain_prose": text.plain_prose,
         **{name: _prose(name) for name in ("markdown", "inline_markdown", "maths")},

@@ -97,6 +97,8 @@ class _Report:
                 f"{done} of {len(result.exercises)} exercises done",
                 bold=True,
             )
+        if result.part:
+            screen.text(result.part)
         screen.blank()
 
     def exercises(self) -> None:
@@ -184,6 +186,8 @@ class _Report:
                     for i in e.items
                 ):
                     praise = "No practice check fails."
+                if result.part:
+                    praise = "Full marks on this part."
                 self.screen.text(praise, fg="green", bold=True)
         elif item.status == "missing" and item.kind == "check":
             where = f" Fill it in at {item.location}." if item.location else ""

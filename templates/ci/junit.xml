@@ -4,8 +4,8 @@
 {% set statuses = result.exercises | map(attribute="items") | sum(start=[]) | map(attribute="status") | list %}
 <testsuite name="{{ result.student }}" tests="{{ statuses | length }}" failures="{{ statuses | select("in", ["failed", "missing", "unreadable"]) | list | length }}" errors="{{ statuses | select("in", ["error", "timeout"]) | list | length }}" skipped="{{ statuses.count("ungraded") }}">
 <properties>
-<property name="score" value="{{ result.score | points }}"/>
-<property name="max_score" value="{{ result.max_score | points }}"/>
+<property name="score" value="{{ result.score | points if not result.problem }}"/>
+<property name="max_score" value="{{ result.max_score | points if not result.problem }}"/>
 </properties>
 {% for exercise in result.exercises %}
 {% for item in exercise.items %}

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.classroom.entries import find_class
-from grader.classroom.lms_sheets import read_lms_sheet
-from grader.classroom.roster import Student, read_roster
-from grader.classroom.students import folded, safe_id
+from grader.classroom import entries as classroom
+from grader.classroom.lateness import days_late
+from grader.classroom.lms_sheets import Mark, read_lms_sheet
+from grader.classroom.roster import read_roster
+from grader.classroom.students import Student, folded, safe_id
 from grader.core.errors import GraderError, SubmissionError
 from grader.runner.parallel import in_parallel
 from grader.submission.reading import read_submission
@@ -25,8 +26,12 @@ CLASS = {
 CODE = {"007": WORK, "bob": OTHER_WORK, "zoë": WORK + b"# mine"}
 
 
+def find_class(path, roster):
+    return classroom.find_class(path, roster).entries
+
+
 def code_of(entry):
-    return entry.files and marked(read_submission(entry.files, WANTED))
+    return marked(read_submission(entry.files, WANTED)) if entry.files else None
 
 
 def code_by_id(entries):
@@ -43,9 +48,9 @@ def bulk(tmp_path):
 def test_every_platform_gives_the_same_class(tmp_path, pack, prepare):
     download = pack(CLASS, tmp_path, late={"bob"})
     roster = [*read_roster(download.roster), Student("absent")]
-    entries = find_class(prepare(download.submissions), roster, DUE)
+    entries = find_class(prepare(download.submissions), roster)
     assert code_by_id(entries) == CODE | {"absent": None}
-    assert [entry.student.id for entry in entries if entry.late] == ["bob"]
+    assert [entry.student.id for entry in entries if days_late(entry, DUE, None)] == ["bob"]
     assert not any(entry.unknown for entry in entries)
 
 
@@ -65,9 +70,9 @@ def test_odd_file_names_change_nothing_for_the_class(tmp_path, pack):
         "submission_metadata.yml",
     ]
     download = pack(CLASS | {"007": CLASS["007"] | dict.fromkeys(odd, b"")}, tmp_path)
-    entries = find_class(download.submissions, read_roster(download.roster), DUE)
+    entries = find_class(download.submissions, read_roster(download.roster))
     assert code_by_id(entries) == CODE
-    assert not any(entry.late for entry in entries)
+    assert not any(days_late(entry, DUE, None) for entry in entries)
 
 
 @pytest.mark.parametrize(
@@ -75,8 +80,8 @@ def test_odd_file_names_change_nothing_for_the_class(tmp_path, pack):
 )
 def test_marks_return_to_the_sheet_without_a_roster(tmp_path, pack, grade):
     download = pack(CLASS, tmp_path)
-    marks = [(entry.student, 1, 2) for entry in find_class(download.submissions, None)]
-    data, absent = read_lms_sheet(download.roster).filled(marks)
+    marks = [Mark(entry.student, 0.5) for entry in find_class(download.submissions, None)]
+    data, absent = read_lms_sheet(download.roster).filled(marks, 2)
     assert (data.count(grade), absent) == (3, [])
 
 

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.classroom.lms_sheets import read_lms_sheet
-from grader.classroom.overrides import Override, read_overrides
-from grader.classroom.roster import Student, read_roster
+from grader.classroom.lms_sheets import Mark, read_lms_sheet
+from grader.classroom.overrides import read_overrides
+from grader.classroom.roster import read_roster
+from grader.classroom.students import Student
 from grader.core.errors import GraderError
 from grader.core.sheets import read_records
 from tests.submission.samples import quick
@@ -85,21 +86,22 @@ def test_data_table_faults(saved, text, cause):
 
 def test_overrides(saved):
     assert read_overrides(saved(OVERRIDES)) == []
-    assert read_overrides(saved(OVERRIDES + 'ada,gain,"7,5",Appeal\nada,,,Well done\n')) == [
-        Override("ada", "gain", 7.5, "Appeal", 2),
-        Override("ada", "", None, "Well done", 3),
+    rows = read_overrides(saved(OVERRIDES + 'ada,gain,"7,5",Appeal\nada,,,Well done\n'))
+    assert [(row.student, row.part, row.score, row.comment) for row in rows] == [
+        ("ada", "gain", 7.5, "Appeal"),
+        ("ada", "", None, "Well done"),
     ]
 
 
-@pytest.mark.parametrize("rows", ["a,,1\na,,2", "a,,7,5", "a,,7/10", "a,,80%", "a,,-1", ",,1"])
+@pytest.mark.parametrize("rows", ["a,,7,5", "a,,7/10", "a,,80%", "a,,-1", ",,1"])
 def test_doubtful_overrides_are_refused(saved, rows):
     with pytest.raises(GraderError, match="line"):
         read_overrides(saved(OVERRIDES + rows))
 
 
 def test_canvas_is_scaled_and_otherwise_untouched(saved):
-    marks = [(Student(name), 3, 4) for name in ("ada", "bob", "zed")]
-    data, absent = read_lms_sheet(saved(CANVAS), "hw2").filled(marks)
+    marks = [Mark(Student(name), 0.75) for name in ("ada", "bob", "zed")]
+    data, absent = read_lms_sheet(saved(CANVAS), "hw2").filled(marks, 4)
     assert data.decode() == CANVAS.replace("1.00,,", "1.00,15.00,")
     assert absent == [Student("zed")]
 
@@ -118,10 +120,8 @@ def test_a_translated_worksheet(saved):
     text = (
         "ID;Name;E-Mail;Bewertung;Bestwertung\r\nTeilnehmer/in55;Ada Roe;a@example.edu;;50,00\r\n"
     )
-    with pytest.raises(GraderError, match="Bewertung"):
-        read_lms_sheet(saved(text))
-    marks = [(Student("007", email="A@example.edu"), 1, 4)]
-    data, _ = read_lms_sheet(saved(text, "utf-8-sig"), "Bewertung").filled(marks)
+    marks = [Mark(Student("007", email="A@example.edu"), 0.25)]
+    data, _ = read_lms_sheet(saved(text, "utf-8-sig")).filled(marks, 4)
     assert data == text.replace(";;", ";12,50;").encode("utf-8-sig")
 
 
@@ -133,4 +133,4 @@ def test_any_sheet_is_read_or_refused(saved, start, noise):
         with suppress(GraderError):
             read(path)
     with suppress(GraderError):
-        read_lms_sheet(path, "HW1").filled([(Student("a"), 1, 2)])
+        read_lms_sheet(path, "HW1").filled([Mark(Student("a"), 0.5)], 2)

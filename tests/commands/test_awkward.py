@@ -145,7 +145,9 @@ def test_users_text_stays_text(graded):
         marks / "students/markup/report.html",
         marks / "students/answers_markup/report.html",
     ):
-        assert not re.search(r"<script|[\0\x1b]", page.read_text(encoding="utf-8"))
+        text = page.read_text(encoding="utf-8")
+        assert text.count("<script") == (page.name == "index.html")  # its own, for sorting
+        assert not re.search(r"[\0\x1b]", text)
     errors = [element.text for element in ElementTree.parse(marks / "junit.xml").iter("error")]
     assert any("<script>alert(1)</script> \\x1b[31m" in text for text in errors)
 

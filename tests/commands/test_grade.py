@@ -129,9 +129,9 @@ def test_regrading_part_of_a_class_loses_no_grade(tmp_path):
         write(tmp_path / f"{late}-late" / late, RIGHT)
         grader("grade", f"{late}-late", "--out", "out", *CORE, cwd=tmp_path, expect=0)
     assert marks(tmp_path / "out") == {"cy": "48"}
-    kept = [path.read_text().splitlines()[1][:7] for path in sorted(tmp_path.glob("out/earlier/*"))]
-    assert kept == ["ada,,,4", "bo,,,48"]
-    assert result_of(tmp_path / "out", "ada")["score"] == FULL
+    earlier = sorted(tmp_path.glob("out/earlier/gradebook-*"))
+    assert [path.read_text().splitlines()[1][:7] for path in earlier] == ["ada,,,4", "bo,,,48"]
+    assert [path.name for path in (tmp_path / "out/students").iterdir()] == ["cy"]
 
 
 def test_the_class_page_says_what_to_teach_again(tmp_path):
