@@ -23,11 +23,11 @@ from benchmarks.timing import (
     seconds,
     seconds_and_megabytes,
 )
-from grader.bundles.engine import zipped
-from grader.commands.check import marker_for
 from grader.commands.watch import Watcher
-from grader.core.files import BUNDLED, write_new
+from grader.core.files import write_new, zipped
+from grader.core.paths import BUNDLED
 from grader.course.workspace import find_workspace
+from grader.marking.session import Session
 from grader.runner.launcher import Launcher
 
 ONLY = ("--only", ",".join(CORE))
@@ -110,7 +110,7 @@ def _watch_inside(work: Path) -> float:
         Launcher(workspace.outline.environment) as launcher,
         contextlib.redirect_stdout(io.StringIO()),
     ):
-        watcher = Watcher(workspace, *marker_for(workspace, launcher, False))
+        watcher = Watcher(Session(workspace, launcher, reveal=False))
         return statistics.median(
             (_save(work, n) and seconds(watcher.mark_changes)) or 0 for n in range(SAVES)
         )

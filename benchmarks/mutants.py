@@ -22,9 +22,9 @@ from grader.core import codec
 from grader.core.expected import satisfies
 from grader.core.outcome import Batch
 from grader.core.values import Call
-from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.course.solutions import Solutions
+from grader.course.trust import find_course
 from grader.diagnosis.describe import call_text
 from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
@@ -289,7 +289,7 @@ def _report(name: str, verdicts: Counter[str]) -> None:
 @click.option("--verbose", is_flag=True, help="List the equivalent mutants too.")
 @click.argument("only", nargs=-1)
 def main(root: Path | None, verbose: bool, only: tuple[str, ...]) -> None:
-    course = load_course(root)
+    course = find_course(root)
     exercises = [each for each in course.select(only) if each.code]
 
     rubric, total = HiddenRubric(course, exercises), Counter[str]()

@@ -14,7 +14,7 @@ from typing import Any
 
 from benchmarks.synthetic import CORE
 from grader.core.expected import alternatives
-from grader.core.files import BUNDLED
+from grader.core.paths import BUNDLED
 from grader.core.values import Raises
 from grader.course.cases import Cases
 from grader.course.loader import load_course

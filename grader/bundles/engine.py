@@ -2,12 +2,10 @@
 
 import base64
 import hashlib
-import io
-import zipfile
-from collections.abc import Mapping
 from importlib import metadata
 
-from grader.core.files import PACKAGE, TEMPLATES, files_under
+from grader.core.files import zipped
+from grader.core.paths import PACKAGE, TEMPLATES, files_under
 from grader.reports.rendering import render
 from grader.runner.packages import distributions_of
 
@@ -66,15 +64,3 @@ def engine_files(packages: list[str]) -> dict[str, str | bytes]:
 
 def _digest(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
-
-
-def zipped(files: Mapping[str, str | bytes]) -> bytes:
-    """The same bytes for the same files. Those that start with #! are executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the mode is honoured
-            entry.external_attr = (0o100755 if data[:2] in ("#!", b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

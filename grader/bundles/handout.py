@@ -6,10 +6,14 @@ import msgspec
 from msgspec import structs
 
 from grader.bundles.engine import engine_files
-from grader.bundles.questions import question_files
-from grader.core.files import HANDOUT_FILE
+from grader.bundles.questions import SHEET_FILE, answers_form, sheet_page
+from grader.bundles.sheets import sheets_file
+from grader.classroom.enrolment import issued_students
+from grader.core.files import zipped
+from grader.core.paths import ANSWERS_FILE, HANDOUT_FILE, SHEETS_FILE
 from grader.course.asked import Paper, without_keys
 from grader.course.handout import Handout
+from grader.course.manifest import Manifest
 from grader.course.model import Exercise
 from grader.course.stubs import stub_to_hand_out
 from grader.marking.hidden import HiddenRubric
@@ -17,7 +21,9 @@ from grader.reports.rendering import render
 
 
 class Handouts:
-    def __init__(self, rubric: HiddenRubric, exercises: Sequence[Exercise]) -> None:
+    def __init__(
+        self, rubric: HiddenRubric, exercises: Sequence[Exercise], manifest: Manifest | None = None
+    ) -> None:
         course = rubric.solutions.course
         coded = [each for each in exercises if each.code]
         practice = {each.id: rubric.practice(each).encoded() for each in coded}
@@ -28,22 +34,42 @@ class Handouts:
             list(map(_without_questions, exercises)),
             student="",
             paper={},
+            set_id=manifest.set_id if manifest else "",
+            withdrawn=manifest.withdrawn if manifest else [],
             stubs={each.id: stub_to_hand_out(course, each, exercises) for each in coded},
             files={name: course.data_files[name] for each in coded for name in each.files},
             lesson=list(map(_without_questions, course.taught_with(exercises))),
             practice=msgspec.Raw(msgspec.json.encode(practice)),
         )
-        self._common = engine_files(course.packages) | {
+        self.common = engine_files(course.packages) | {
             each.file: self._handout.stubs[each.id] for each in coded
         }
-        self._common |= self._handout.files
-        self._common["README.md"] = render("handout/README.md.j2", title=course.title)
-        self._common[".gitignore"] = ".venv/\n.grader/\n__pycache__/\nuv.lock\n"
+        self.common |= self._handout.files
+        self.common["README.md"] = render("handout/README.md.j2", title=course.title, shared=False)
+        self.common[".gitignore"] = ".venv/\n.grader/\n__pycache__/\nuv.lock\n"
 
-    def files(self, paper: Paper, student: str = "", set_id: str = "") -> dict[str, str | bytes]:
+    def own_files(self, paper: Paper, student: str = "") -> dict[str, str | bytes]:
         handout = structs.replace(self._handout, student=student, paper=without_keys(paper))
-        own = question_files(handout.title, handout.exercises, handout.paper, student, set_id)
-        return {**self._common, **own, HANDOUT_FILE: msgspec.json.encode(handout)}
+        return {
+            SHEET_FILE: sheet_page(
+                handout.title, handout.exercises, handout.paper, student, handout.set_id
+            ),
+            ANSWERS_FILE: answers_form(handout.paper, student, handout.set_id),
+            HANDOUT_FILE: msgspec.json.encode(handout),
+        }
+
+    def for_the_class(self, manifest: Manifest) -> bytes:
+        """One zip, which becomes a student's own when they give their id."""
+        papers = (
+            (student, msgspec.json.encode(without_keys(manifest.paper(student.id))))
+            for student in issued_students(manifest)
+        )
+        shared: dict[str, str | bytes] = {
+            "README.md": render("handout/README.md.j2", title=self._handout.title, shared=True),
+            HANDOUT_FILE: msgspec.json.encode(self._handout),
+            SHEETS_FILE: sheets_file(papers, manifest.set_id),
+        }
+        return zipped({**self.common, **shared})
 
 
 def _without_questions(exercise: Exercise) -> Exercise:

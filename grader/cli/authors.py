@@ -37,7 +37,7 @@ def verify(seeds: int, course: Path | None, only: list[str], jobs: int | None) -
 def freeze(fresh: bool, course: Path | None, only: list[str], jobs: int | None) -> None:
     """Draw each inputs.py into the cases.json that marks come from."""
     from grader.commands.freeze import freeze
-    from grader.commands.new import own_course
+    from grader.course.trust import own_course
 
     frozen = freeze(own_course(course), only, fresh=fresh, jobs=jobs)
     say(f"Froze {', '.join(frozen)}." if frozen else "The frozen cases are current.")
@@ -64,7 +64,8 @@ def new_course(folder: Path, empty: bool) -> None:
 @course_option
 def new_exercise(name: str, course: Path | None) -> None:
     """Add a small working exercise to edit."""
-    from grader.commands.new import new_exercise, own_course
+    from grader.commands.new import new_exercise
+    from grader.course.trust import own_course
 
     for file in new_exercise(own_course(course), name):
         say(f"Wrote {file}")

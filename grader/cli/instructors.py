@@ -1,17 +1,26 @@
 """The instructor's commands."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
+from grader.classroom.request import Request
 from grader.cli import common
 from grader.cli.common import course_option, examples, jobs_option, only_option, say, set_option
 from grader.reports.screen import show
 
+
+def _a_percentage(
+    context: click.Context, option: click.Parameter, value: float | None
+) -> float | None:
+    if value is not None and not 0 <= value <= 100:
+        raise click.BadParameter("give a percentage from 0 to 100.")
+    return value
+
+
 roster_option = click.option(
-    "--roster", type=common.EXISTING_FILE, help="A CSV with an id column, or an LMS's own."
+    "--roster", type=common.EXISTING_FILE, help="A sheet with an id column, or an LMS's own."
 )
 
 
@@ -44,9 +53,28 @@ def generate(out: Path, roster: Path | None, students: int | None, **options: An
                 f"{exercise}: "
                 f"your table predicts {table['target']} from {', '.join(table['features'])}."
             )
-    total = len(manifest.students)
-    say(f"{out / 'handouts'}: {total} handouts, {added} of them new. Give each student their own.")
+    left = sum(each.has_left for each in manifest.students.values())
+    say(f"{len(manifest.students) - left} students, {added} of them new.")
+    if left:
+        say(f"{left} more are no longer on the roster. Their questions are kept.")
+    say(f"{out / 'handout.zip'}: the one download to give the whole class.")
     say(f"{out / 'private'}: the answer keys and all that grading needs. Keep it secret, and safe.")
+    if options["course"] and len(manifest.students) > added:
+        say("The set keeps the course as it was. To carry later edits into it, use `grader amend`.")
+
+
+@click.command(epilog=examples("amend hw1 --course my-course"))
+@click.argument("problem_set", metavar="SET", type=common.EXISTING_FOLDER)
+@click.option("--course", type=common.EXISTING_FOLDER, required=True, help="The corrected course.")
+@jobs_option
+def amend(problem_set: Path, course: Path, jobs: int | None) -> None:
+    """Carry corrected checks, keys, points and wording into a set."""
+    from grader.commands.amend import amend
+
+    with common.progress_bar("Amending") as advance:
+        lines = amend(problem_set, course, jobs, advance)
+    for line in lines:
+        say(line)
 
 
 @click.command(
@@ -62,10 +90,14 @@ def generate(out: Path, roster: Path | None, students: int | None, **options: An
 @click.option("--column", help="Which of the sheet's columns to fill, if it has several.")
 @click.option("--overrides", type=common.EXISTING_FILE, help="Default: OUT/overrides.csv.")
 @click.option(
-    "--due",
-    type=datetime.fromisoformat,
-    metavar="'YYYY-MM-DD HH:MM'",
-    help="List later submissions as late.",
+    "--due", metavar="'YYYY-MM-DD HH:MM'", help="The deadline, or none. It is remembered."
+)
+@click.option(
+    "--late-penalty",
+    type=lambda text: float(text.removesuffix("%")),
+    callback=_a_percentage,
+    metavar="PERCENT",
+    help="Of the mark earned, for each day begun. It is remembered.",
 )
 @click.option("--junit", type=common.NEW_FILE, help="Also write the class as JUnit XML.")
 @click.option("--markdown", type=common.NEW_FILE, help="Also write a Markdown summary.")
@@ -76,14 +108,13 @@ def generate(out: Path, roster: Path | None, students: int | None, **options: An
 @jobs_option
 def grade(**options: Any) -> int:
     """Mark a class: a folder of submissions, or an LMS's download."""
-    from grader.commands.grade import Request, grade
+    from grader.commands.grade import grade
 
     with common.progress_bar("Marking") as advance:
-        report = grade(Request(**options), advance)
-
+        summary, has_faults = grade(Request(**options), advance)
     with common.inert_in_ci():
-        show(report.summary(options["out"]))
-    return common.EXIT_FAULT if report.faults else 0
+        show(summary)
+    return common.EXIT_FAULT if has_faults else 0
 
 
 @click.command(
@@ -124,4 +155,4 @@ def run_gradescope(root: Path, only: list[str]) -> None:
     run(root, only)
 
 
-COMMANDS = [generate, grade, export, run_gradescope]
+COMMANDS = [generate, amend, grade, export, run_gradescope]

@@ -8,6 +8,9 @@ import click
 
 from grader.cli import common
 from grader.cli.common import course_option, examples, only_option, reveal_option, say
+from grader.core.files import write
+from grader.core.outputs import require_replaceable
+from grader.reports import terminal
 from grader.reports.screen import show
 
 path_argument = click.argument("path", type=common.EXISTING, required=False)
@@ -16,14 +19,21 @@ in_option = click.option(
 )
 
 
-@click.command(epilog=examples("start work", "start work --only entropy,gini"))
+@click.command(
+    epilog=examples("start work", "start work --only entropy,gini", "start . --student 007")
+)
 @click.argument("folder", type=common.NEW_FOLDER)
+@click.option("--student", metavar="ID", help="In a class's handout: get your own questions.")
 @course_option
 @only_option
-def start(folder: Path, course: Path | None, only: list[str]) -> None:
+def start(folder: Path, student: str | None, course: Path | None, only: list[str]) -> None:
     """Make a folder to work in. Never overwrites your work."""
-    from grader.commands.start import start
+    from grader.commands.start import make_own, start
 
+    if student is not None:
+        for line in make_own(folder, student):
+            say(line)
+        return
     if kept := start(folder, course, only):
         say(f"Already there, and left as they are: {', '.join(kept)}")
     say(f"Your exercises are in {folder}. Next:\n")
@@ -69,16 +79,15 @@ def check(
     """Mark one submission: a folder, zip or file."""
     from grader.commands.check import check, issued_workspace
     from grader.course.workspace import find_workspace
+    from grader.reports import ci, formats
 
+    require_replaceable(*files.values())
     workspace = (
-        issued_workspace(path or Path(), problem_set, student, only)
+        issued_workspace(path or Path(), problem_set, course, student, only)
         if problem_set
         else find_workspace(path, course, only)
     )
     result = check(workspace, reveal=reveal)
-
-    from grader.reports import ci, formats, terminal
-
     for kind, file in files.items():
         if file:
             formats.save(result, kind, file)
@@ -118,7 +127,7 @@ def watch(path: Path | None, course: Path | None, only: list[str], reveal: bool)
 @course_option
 def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
     """Show one more hint, by default for the exercise that you are on."""
-    from grader.commands.hint import next_hint
+    from grader.course.hints import next_hint
     from grader.course.workspace import find_workspace
 
     for line in next_hint(find_workspace(path, course, [], anywhere=True), exercise):
@@ -134,11 +143,7 @@ def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> N
     from grader.commands.check import check
     from grader.course.workspace import find_workspace
 
-    result = check(find_workspace(path, course, only, anywhere=True))
-
-    from grader.reports import terminal
-
-    show(terminal.progress(result))
+    show(terminal.progress(check(find_workspace(path, course, only, anywhere=True))))
 
 
 @click.command(epilog=examples("reset entropy"))
@@ -162,10 +167,10 @@ def reset(exercise: str, path: Path | None, course: Path | None) -> None:
 def lesson(out: Path, course: Path | None, only: list[str], reveal: bool) -> None:
     """Write the course as one page, to read offline."""
     from grader.commands.lesson import lesson_page
-    from grader.core.files import write
     from grader.course.workspace import find_workspace
 
     workspace = find_workspace(None, course, only, anywhere=True)
+    require_replaceable(out)
     write(out, lesson_page(workspace.outline, workspace.exercises, reveal=reveal))
     say(f"Wrote {out}. Open it in your browser:\n{out.resolve().as_uri()}")
 

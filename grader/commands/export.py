@@ -4,11 +4,14 @@ from pathlib import Path
 
 import msgspec
 
-from grader.bundles.engine import engine_files, zipped
+from grader.bundles.engine import engine_files
 from grader.bundles.handout import Handouts
-from grader.classroom.decisions import BLANK_OVERRIDES
+from grader.classroom.enrolment import issued_students
+from grader.classroom.overrides import BLANK_OVERRIDES
 from grader.core.errors import GraderError
-from grader.core.files import claim, write, write_new
+from grader.core.files import write, write_new, zipped
+from grader.core.outputs import claim, replace_outputs, require_replaceable
+from grader.core.paths import STATE_FOLDER
 from grader.course.assignment import Assignment
 from grader.course.manifest import COURSE_COPY, MANIFEST
 from grader.course.questions import lesson_paper
@@ -27,7 +30,10 @@ def _private_files(assignment: Assignment) -> Files:
         (COURSE_COPY / name).as_posix(): data for name, data in assignment.course.files().items()
     }
     if assignment.manifest:
-        files[MANIFEST.as_posix()] = msgspec.json.encode(assignment.manifest)
+        # The course that it was made from is not on the machine that will use this.
+        files[MANIFEST.as_posix()] = msgspec.structs.replace(
+            assignment.manifest, made_from=[]
+        ).encoded()
     return files
 
 
@@ -40,6 +46,7 @@ def gradescope(assignment: Assignment, out: Path) -> None:
         raise GraderError(
             f"{out} is a folder. Give the zip's name, such as {out / 'autograder.zip'}."
         )
+    require_replaceable(out)
     scripts = {
         name: render(f"gradescope/{name}.j2", only=_only(assignment))
         for name in ("setup.sh", "run_autograder")
@@ -54,19 +61,31 @@ def pipelines(assignment: Assignment, platform: str, out: Path) -> None:
     if not assignment.manifest:  # a set's students have their handouts already
         rubric = HiddenRubric(assignment.course, assignment.exercises)
         paper = lesson_paper(rubric.solutions, assignment.exercises)
-        student |= Handouts(rubric, assignment.exercises).files(paper)
+        handouts = Handouts(rubric, assignment.exercises)
+        student |= handouts.common | handouts.own_files(paper)
     staff = _private_files(assignment) | {
         _PIPELINES[platform]: render(f"pipelines/{platform}-staff.yml.j2", **values),
         "clone.sh": render("pipelines/clone.sh.j2"),
         "README.md": render("pipelines/README.md.j2", **values),
         ".gitignore": ".venv/\nsubmissions/\nmarks/\n",
     }
+    belongs_to = out / STATE_FOLDER / "assignment"
+    if belongs_to.is_file() and (before := belongs_to.read_text("utf-8")) != str(
+        assignment.identity
+    ):
+        raise GraderError(
+            f"{out} was made for {before}, and this is {assignment.identity}. Choose a new folder."
+        )
     claim(out, "pipelines")
-    for half, files in (("student", student), ("staff", staff)):
-        for name, data in files.items():
-            write(out / half / name, data)
+    write(belongs_to, str(assignment.identity))
+    halves = {"student": student, "staff": staff}
+    replace_outputs(
+        out, {f"{half}/{name}": data for half in halves for name, data in halves[half].items()}
+    )
     lists = {
-        "repositories.txt": render("pipelines/repositories.txt.j2", students=assignment.students),
+        "repositories.txt": render(
+            "pipelines/repositories.txt.j2", students=issued_students(assignment.manifest)
+        ),
         "overrides.csv": BLANK_OVERRIDES,
     }
     write_new(out / "staff", lists)

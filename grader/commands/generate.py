@@ -1,28 +1,31 @@
 """Makes a problem set: a variant for each student, recorded before any is handed out."""
 
 import hashlib
+import itertools
 import secrets
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from grader.bundles.handout import Handouts
-from grader.classroom.roster import Student, read_roster
-from grader.core.errors import GraderError
-from grader.core.expected import is_number
-from grader.core.files import claim, require_free, write, write_new
-from grader.core.practice import Curve
+from grader.bundles.problem_set import CLASS_HANDOUT, write_handouts
+from grader.classroom.enrolment import issued_students
+from grader.classroom.matching import match_ids
+from grader.classroom.roster import read_roster
+from grader.classroom.students import Student, folded
+from grader.core.errors import CourseError, GraderError
+from grader.core.files import write
+from grader.core.outputs import claim, locked, require_free
 from grader.course.asked import Paper
 from grader.course.assignment import Assignment, find_assignment
-from grader.course.manifest import COURSE_COPY, MANIFEST, Manifest
+from grader.course.manifest import COURSE_COPY, MANIFEST, Issued, Manifest, digests_of
 from grader.course.model import Exercise
-from grader.course.questions import Examiner, Given
-from grader.course.tables import names_a_csv, read_table
-from grader.course.variants import Variants
+from grader.course.stubs import clean_stub
+from grader.course.tables import names_a_table, read_table
 from grader.marking.hidden import HiddenRubric
-from grader.reports.rendering import render
+from grader.marking.sound_variants import variants_of
 from grader.runner.parallel import in_parallel
 
 
@@ -43,69 +46,56 @@ def generate(
         if isinstance(students, Path)
         else [Student(f"student{n + 1:03}") for n in range(students)]
     )
-    extending = (out / MANIFEST).exists()
-    assignment = find_assignment(course, out if extending else None, [] if extending else only)
+    stamp = _stamp(out)
+    extending = stamp is not None
+    assignment = (
+        find_assignment(None, out, []) if extending else find_assignment(course, None, only)
+    )
     manifest = _settings(assignment, seed, only, _own_tables(tables, assignment.exercises), out)
-    new = _newcomers(roster, manifest, out)
-    steps = len(new) + len(roster)
-
     if not extending:
         require_free(out, "problem-set")
+        for exercise in filter(lambda each: each.code, assignment.exercises):
+            clean_stub(assignment.course, exercise)
     rubric = HiddenRubric(assignment.course, assignment.exercises)
-    exercises = assignment.exercises
-    handouts = Handouts(rubric, exercises)
+    new = _follow_roster(roster, manifest)
+    steps, done = len(new) + len(roster), itertools.count(1)
     variants = {
         each.id: variants_of(rubric, each, manifest.tables.get(each.id, {}))
-        for each in exercises
+        for each in assignment.exercises
         if each.questions
     }
 
     def draw(student: Student) -> Paper:
-        return {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
+        try:
+            return {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
+        except CourseError as error:
+            raise _with_tables(error, tables, manifest) from None
 
-    def hand_out(student: Student) -> None:
-        paper = manifest.paper(student.id)
-        write_new(out / "handouts" / student.id, handouts.files(paper, student.id, manifest.set_id))
-        key = render(
-            "pages/sheet.html",
-            title=assignment.course.title,
-            exercises=exercises,
-            paper=paper,
-            student=student.id,
-            set_id=manifest.set_id,
-            reveal=True,
-        )
-        write(out / "private" / "keys" / f"{student.id}.html", key)
-
-    for done, paper in enumerate(in_parallel(draw, new, jobs)):
-        manifest.issue(new[done], paper)
-        advance(done + 1, steps)
-    _record(out, manifest, assignment)
-    for done, _ in enumerate(in_parallel(hand_out, roster, jobs), len(new) + 1):
-        advance(done, steps)
-
+    for student, paper in zip(new, in_parallel(draw, new, jobs), strict=True):
+        details = (student.name, student.email, student.aliases)
+        manifest.students[student.id] = Issued(*details, manifest.packed(paper), student.group)
+        advance(next(done), steps)
+    with locked(out):
+        _record(out, manifest, assignment, stamp)
+        present = [name for name, each in manifest.students.items() if not each.has_left]
+        write_handouts(out, manifest, rubric, present, jobs, lambda: advance(next(done), steps))
     return len(new), manifest
 
 
-def variants_of(rubric: HiddenRubric, exercise: Exercise, fixed: Given) -> Variants:
-    displayed: list[Any] = []
-    for each in rubric.solutions.course.lineage(exercise):
-        if rubric.covers(each):
-            practice = rubric.practice(each)
-            displayed += [probe.expected for probes in practice.probes.values() for probe in probes]
-            displayed += [
-                y
-                for figure in practice.figures
-                if isinstance(figure, Curve)
-                for y in figure.expected
-            ]
-    numbers = [
-        one
-        for value in displayed
-        for one in (value if isinstance(value, list) else [value])
-        if is_number(one)
-    ]
-    return Variants(Examiner(rubric.solutions, exercise), set(numbers), fixed)
+def _stamp(out: Path) -> int | None:
+    return (out / MANIFEST).stat().st_mtime_ns if (out / MANIFEST).exists() else None
+
+
+def _with_tables(error: CourseError, options: Sequence[str], manifest: Manifest) -> CourseError:
+    """A question that fails on an instructor's own table is that table's fault."""
+    for option, (exercise, given) in zip(options, manifest.tables.items(), strict=False):
+        if f"{exercise}/exercise.yaml: " in str(error).replace("\\", "/"):
+            target = next(iter(given.values()))["target"]
+            cause = str(error).partition("exercise.yaml: ")[2]
+            return CourseError(
+                f"--table {option}, with its last column '{target}' as the target: {cause}"
+            )
+    return error
 
 
 def _settings(
@@ -130,9 +120,16 @@ def _settings(
                 )
         return manifest
     seed = seed or secrets.token_hex(16)
-    # Lettered, so that no editor or YAML reader takes it for a number.
-    set_id = "s" + hashlib.sha256(msgspec.json.encode([seed, chosen, tables])).hexdigest()[:9]
-    return Manifest(set_id=set_id, seed=seed, exercises=chosen, tables=tables)
+    digests = digests_of(assignment.course.files())
+    made_of = msgspec.json.encode([seed, chosen, tables, digests])
+    return Manifest(
+        set_id="s" + hashlib.sha256(made_of).hexdigest()[:9],  # lettered, or YAML may see a number
+        seed=seed,
+        exercises=chosen,
+        tables=tables,
+        digests=digests,
+        made_from=[str(assignment.course.root)],
+    )
 
 
 def _own_tables(options: Sequence[str], exercises: Sequence[Exercise]) -> dict[str, dict[str, Any]]:
@@ -142,7 +139,7 @@ def _own_tables(options: Sequence[str], exercises: Sequence[Exercise]) -> dict[s
         for exercise in exercises
         for given in (exercise.given, *(question.given for question in exercise.questions))
         for name, value in given.items()
-        if names_a_csv(value)
+        if names_a_table(value)
     }
     tables = {}
     for option in options:
@@ -155,22 +152,43 @@ def _own_tables(options: Sequence[str], exercises: Sequence[Exercise]) -> dict[s
     return tables
 
 
-def _newcomers(roster: Sequence[Student], manifest: Manifest, out: Path) -> list[Student]:
-    new = [student for student in roster if student.id not in manifest.students]
-    folded = {name.casefold(): name for name in manifest.students}
+def _follow_roster(roster: Sequence[Student], manifest: Manifest) -> list[Student]:
+    """Takes in corrections, notes who has left, and returns who is new. No paper changes."""
+    issued = issued_students(manifest)
+    matches = match_ids(roster, issued)
+    for each in manifest.students.values():
+        each.has_left = True
+    for at, known in matches.items():
+        now, record = roster[at], manifest.students[issued[known].id]
+        other_id = [now.id] if now.id != issued[known].id else []
+        record.name, record.email = now.name or record.name, now.email or record.email
+        record.aliases = tuple(dict.fromkeys([*now.aliases, *other_id, *record.aliases]))
+        record.group, record.has_left = now.group, False
+    new = [student for at, student in enumerate(roster) if at not in matches]
+    taken = {folded(each.id) for each in issued}
     for student in new:
-        if twin := folded.get(student.id.casefold()):
+        if folded(student.id) in taken:
             raise GraderError(
-                f"{out} already has '{twin}', and the roster has '{student.id}'. "
-                "Spell the id as before."
+                f"The set already has the id '{student.id}', for someone else. Mend the roster."
             )
     return new
 
 
-def _record(out: Path, manifest: Manifest, assignment: Assignment) -> None:
+def _record(out: Path, manifest: Manifest, assignment: Assignment, stamp: int | None) -> None:
+    if _stamp(out) != stamp:
+        raise GraderError(
+            f"Another command changed {out} while this one ran, so nothing was written. "
+            "Run it again."
+        )
     if not assignment.manifest:
+        if (out / "handouts").exists() or (out / CLASS_HANDOUT).exists():
+            raise GraderError(
+                f"{out} has handouts and no {MANIFEST.as_posix()}, which holds their keys. Put "
+                "its private folder back or, for a new set, choose a new folder."
+            )
         claim(out, "problem-set")
         (out / MANIFEST).parent.mkdir(mode=0o700, exist_ok=True)
+        shutil.rmtree(out / COURSE_COPY, ignore_errors=True)  # left by a run that was stopped
         for name, data in assignment.course.files().items():
             write(out / COURSE_COPY / name, data)
-    write(out / MANIFEST, msgspec.json.encode(manifest))
+    write(out / MANIFEST, manifest.encoded())

@@ -4,10 +4,13 @@ from pathlib import Path
 
 from grader.commands.freeze import freeze
 from grader.core.errors import GraderError
-from grader.core.files import BUNDLED, require_free, write_new
-from grader.course.loader import COURSE_FILE, enclosing_course, id_fault, load_course
+from grader.core.files import write_new
+from grader.core.outputs import require_free
+from grader.core.paths import BUNDLED
+from grader.course.loader import COURSE_FILE, id_fault, load_course
 from grader.course.model import Course
 from grader.course.stubs import clean_stub
+from grader.course.trust import remember
 from grader.reports.rendering import render
 
 _PUBLIC_SCAFFOLD = {"exercise.yaml": "exercise.yaml", "stub.py": "{}.py"}
@@ -19,17 +22,9 @@ _PRIVATE_SCAFFOLD = {
 }
 
 
-def own_course(root: Path | None) -> Course:
-    """A course that the user chose, for commands that write in it."""
-    if not root and not enclosing_course(Path()):
-        raise GraderError(
-            "You are not in a course. Change to one, or make one with `grader new course DIR`."
-        )
-    return load_course(root)
-
-
 def new_course(folder: Path, *, empty: bool) -> None:
     require_free(folder, "course")
+    remember(folder)
     if empty:
         write_new(
             folder,

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from grader.core.errors import GraderError
-from grader.core.files import ANSWERS_FILE, keep_copy, write
+from grader.core.files import keep_copy, write
+from grader.core.paths import ANSWERS_FILE
 from grader.course.model import Course
 from grader.course.stubs import stub_to_hand_out
 from grader.course.workspace import Workspace

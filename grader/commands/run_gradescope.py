@@ -1,11 +1,13 @@
 """Marks one submission inside Gradescope's container."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
+from grader.classroom.enrolment import issued_students
+from grader.classroom.matching import match_ids
+from grader.classroom.students import Student
 from grader.core.errors import GraderError, SubmissionError
 from grader.core.files import write
 from grader.course.asked import Paper, without_keys
@@ -13,12 +15,13 @@ from grader.course.assignment import Assignment, find_assignment
 from grader.course.manifest import COURSE_COPY, MANIFEST
 from grader.course.questions import lesson_paper
 from grader.course.stored import read_stored
-from grader.marking.answers import mark_answers
+from grader.marking.answers import best_fitting, mark_answers
 from grader.marking.hidden import HiddenRubric
 from grader.marking.marker import Marker
 from grader.reports import gradescope
 from grader.runner.launcher import Launcher
 from grader.runner.protocol import UNCONFINED
+from grader.submission.model import Answers
 from grader.submission.reading import read_submission
 
 
@@ -34,8 +37,9 @@ class _Metadata(Struct):
 def run(root: Path, only: Sequence[str]) -> None:
     """On a fault no results are written, so Gradescope shows a failure and not a zero."""
     source, results = root / "source", root / "results" / "results.json"
+    is_a_set = (source / MANIFEST).exists()
     assignment = find_assignment(
-        source / COURSE_COPY, source if (source / MANIFEST).exists() else None, only
+        None if is_a_set else source / COURSE_COPY, source if is_a_set else None, only
     )
     course, exercises = assignment.course, assignment.exercises
     metadata = read_stored(root / "submission_metadata.json", _Metadata, "Gradescope writes it.")
@@ -51,7 +55,7 @@ def run(root: Path, only: Sequence[str]) -> None:
         submission.answers.require_set(assignment.set_id)
 
         rubric = HiddenRubric(course, exercises)
-        student, paper = _whose(assignment, users) or (
+        student, paper = _whose(assignment, users, submission.answers) or (
             "",
             lesson_paper(rubric.solutions, exercises),
         )
@@ -71,18 +75,17 @@ def run(root: Path, only: Sequence[str]) -> None:
         write(results, gradescope.results(result, readable))
 
 
-def _whose(assignment: Assignment, users: Sequence[_User]) -> tuple[str, Paper] | None:
+def _whose(
+    assignment: Assignment, users: Sequence[_User], answers: Answers
+) -> tuple[str, Paper] | None:
     if not assignment.manifest or not users:
         return None
-    owners = defaultdict(set)
-    for student in assignment.students:
-        for handle in filter(None, (student.id, student.email, *student.aliases)):
-            owners[handle.casefold()].add(student.id)
-    for user in users:
-        for handle in (str(user.sid or ""), user.email or ""):
-            if len(found := owners[handle.casefold()]) == 1:
-                return (only := found.pop()), assignment.manifest.paper(only)
-    raise GraderError(
-        f"Nobody in the problem set has the id {users[0].sid} or the email {users[0].email}. "
-        "Add them to the roster, run `grader generate` and `grader export` again, and regrade."
-    )
+    issued = issued_students(assignment.manifest)
+    claims = [Student(str(user.sid or user.email or ""), email=user.email or "") for user in users]
+    if not (members := [issued[at].id for _, at in sorted(match_ids(claims, issued).items())]):
+        raise GraderError(
+            f"Nobody in the problem set has the id {users[0].sid} or the email {users[0].email}. "
+            "Add them to the roster, run `grader generate` and `grader export` again, and regrade."
+        )
+    answers.drop(assignment.manifest.withdrawn)
+    return members[0], best_fitting(list(map(assignment.manifest.paper, members)), answers)

@@ -8,14 +8,12 @@ from pathlib import Path
 
 import watchfiles
 
-from grader.commands.check import marker_for, read_work
-from grader.commands.hint import next_hint
 from grader.core.errors import GraderError
 from grader.core.result import Result
-from grader.course.asked import Paper
+from grader.course.hints import next_hint
 from grader.course.model import Exercise
 from grader.course.workspace import WORK_SUFFIXES, Workspace
-from grader.marking.marker import Marker
+from grader.marking.session import Session, read_work
 from grader.reports import terminal
 from grader.reports.screen import show
 from grader.runner.launcher import Launcher
@@ -26,8 +24,8 @@ _KEY_POLL_MS = 40
 
 
 class Watcher:
-    def __init__(self, workspace: Workspace, marker: Marker, paper: Paper) -> None:
-        self.workspace, self.marker, self.paper = workspace, marker, paper
+    def __init__(self, session: Session) -> None:
+        self.session, self.workspace = session, session.workspace
         self.submission = Submission()
         self.result: Result | None = None
         self.current = ""
@@ -99,7 +97,7 @@ class Watcher:
             self.news = f"{done} is done."
 
     def mark(self, exercises: list[Exercise]) -> None:
-        result, _ = self.marker.mark(self.workspace.student, self.submission, exercises, self.paper)
+        result = self.session.mark(self.submission, exercises)
         if self.result:
             fresh = {each.id: each for each in result.exercises}
             result.exercises = [fresh.get(each.id, each) for each in self.result.exercises]
@@ -171,4 +169,4 @@ def watch(workspace: Workspace, *, reveal: bool) -> None:
         _keyboard() as read_key,
         contextlib.suppress(KeyboardInterrupt),
     ):
-        Watcher(workspace, *marker_for(workspace, launcher, reveal)).run(read_key)
+        Watcher(Session(workspace, launcher, reveal=reveal)).run(read_key)

@@ -6,8 +6,8 @@ from pathlib import Path
 from grader.commands.verify.checks import CodeInspection
 from grader.commands.verify.text import TextInspection
 from grader.core.errors import CourseError, GraderError
-from grader.course.loader import load_course
 from grader.course.model import Exercise
+from grader.course.trust import find_course
 from grader.marking.hidden import HiddenRubric
 from grader.runner.launcher import Launcher
 from grader.runner.parallel import in_parallel
@@ -18,7 +18,7 @@ Step = Callable[[], Iterator[str]]
 def verify(
     root: Path | None, only: Sequence[str], seeds: int, jobs: int | None
 ) -> dict[str, list[str]]:
-    course = load_course(root)
+    course = find_course(root)
     exercises = course.select(only)
 
     with Launcher(course.environment) as launcher:

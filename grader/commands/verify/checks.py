@@ -1,6 +1,5 @@
 """The half of `verify` about the checks: they pass right code, and fail and name wrong code."""
 
-import ast
 import functools
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ from grader.core.values import Raises
 from grader.course.cases import CASES_FILE, is_current, read_frozen
 from grader.course.model import Exercise
 from grader.course.parts import Function
-from grader.course.stubs import clean_stub
+from grader.course.stubs import clean_stub, signatures
 from grader.diagnosis.describe import value_text
 from grader.diagnosis.feedback import Feedback
 from grader.diagnosis.misconceptions import Catalogue
@@ -79,8 +78,8 @@ class CodeInspection:
     def stub(self) -> Iterator[str]:
         path = self.course.public(self.exercise, self.exercise.file)
         source = clean_stub(self.course, self.exercise)
-        ours = _signatures(source)
-        for name, theirs in _signatures(self.private(self.exercise.file).read_bytes()).items():
+        ours = signatures(source)
+        for name, theirs in signatures(self.private(self.exercise.file).read_bytes()).items():
             if (
                 name.partition(".")[0] in self.exercise.functions
                 and ours.get(name, theirs) != theirs
@@ -179,16 +178,3 @@ class CodeInspection:
 
 def _always(value: Any) -> Function:
     return lambda *arguments, **keywords: value
-
-
-def _signatures(source: str | bytes) -> dict[str, str]:
-    """Each function's and method's parameters and defaults, without their annotations."""
-    found = {}
-    for top in ast.parse(source).body:
-        owner, nodes = (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
-        for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
-            for part in ast.walk(function.args):
-                if isinstance(part, ast.arg):
-                    part.annotation = None
-            found[owner + function.name] = ast.unparse(function.args)
-    return found

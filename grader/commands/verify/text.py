@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 
-from grader.commands.generate import variants_of
 from grader.commands.lesson import widget
 from grader.course.model import Exercise
 from grader.course.questions import Examiner
 from grader.course.scenarios import SCENARIOS_FILE
 from grader.marking.hidden import HiddenRubric
+from grader.marking.sound_variants import variants_of
 from grader.reports.prose import markdown, maths
 
 _PRIVATE_NAMES = ("cases.json", "key.yaml")
