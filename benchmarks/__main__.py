@@ -24,8 +24,9 @@ from benchmarks.timing import (
     seconds_and_megabytes,
 )
 from grader.commands.watch import Watcher
-from grader.core.files import write_new, zipped
+from grader.core.files import write_new
 from grader.core.paths import BUNDLED
+from grader.core.zips import zipped
 from grader.course.workspace import find_workspace
 from grader.marking.session import Session
 from grader.runner.launcher import Launcher

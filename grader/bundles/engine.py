@@ -4,8 +4,8 @@ import base64
 import hashlib
 from importlib import metadata
 
-from grader.core.files import zipped
 from grader.core.paths import PACKAGE, TEMPLATES, files_under
+from grader.core.zips import zipped
 from grader.reports.rendering import render
 from grader.runner.packages import distributions_of
 

@@ -9,8 +9,8 @@ from grader.bundles.engine import engine_files
 from grader.bundles.questions import SHEET_FILE, answers_form, sheet_page
 from grader.bundles.sheets import sheets_file
 from grader.classroom.enrolment import issued_students
-from grader.core.files import zipped
 from grader.core.paths import ANSWERS_FILE, HANDOUT_FILE, SHEETS_FILE
+from grader.core.zips import zipped
 from grader.course.asked import Paper, without_keys
 from grader.course.handout import Handout
 from grader.course.manifest import Manifest

@@ -9,9 +9,10 @@ from grader.classroom.marks_folder import GRADEBOOK_FILE, MarksFolder
 from grader.classroom.overrides import BLANK_OVERRIDES, OVERRIDES_FILE
 from grader.classroom.report import ClassReport
 from grader.classroom.returning import FEEDBACK_FILE, feedback_files
-from grader.core.files import keep_copy, write, write_new, zipped
+from grader.core.files import keep_copy, write, write_new
 from grader.core.sheets import as_csv
 from grader.core.text import spreadsheet_text
+from grader.core.zips import zipped
 from grader.reports import plain
 from grader.reports.rendering import render
 

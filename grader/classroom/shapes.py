@@ -2,16 +2,23 @@
 
 import ast
 import builtins
+import functools
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.runner.statements import is_placeholder, unwritten_parts
 from grader.submission.source import Source
 
 _BUILT_IN = frozenset(dir(builtins))
-_NAMED = {ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name", ast.ClassDef: "name"}
-_NO_MEANING = (ast.expr_context, ast.Import, ast.ImportFrom, ast.Pass)
+_NAMED: dict[type, str] = {
+    ast.Name: "id",
+    ast.arg: "arg",
+    ast.FunctionDef: "name",
+    ast.ClassDef: "name",
+}
+_IGNORED_FIELDS = ("ctx", "annotation", "returns", "kind", "type_comment")
+_NO_MEANING = (ast.Import, ast.ImportFrom, ast.Pass)
 
 
 class Shape(NamedTuple):
@@ -31,34 +38,43 @@ def shapes_in(sources: Iterable[Source]) -> Iterator[tuple[str, Shape]]:
 
 
 def _shape(definition: ast.stmt) -> Shape:
-    words: list[object] = []
+    words: list[str] = []
     names: dict[str, int] = {}  # numbered as they first appear
-    pending: list[object] = [definition]
+    pending: list[Any] = [definition]
     size = 0
     while pending:
         node = pending.pop()
-        if isinstance(node, list):
-            pending += reversed(node)
-        elif not isinstance(node, ast.AST):
-            words.append(node)
-        elif not isinstance(node, _NO_MEANING) and not (
-            type(node) is ast.Expr and is_placeholder(node)
-        ):
+        kind: Any = type(node)
+        if kind is list:
+            pending += node
+        elif kind is int:
+            words.append(hex(node))  # of any length
+        elif (layout := _layout(kind)) is None:
+            words.append(ascii(node))
+        elif layout.matters and not (kind is ast.Expr and is_placeholder(node)):
             size += 1
-            words.append(type(node).__name__)
-            named = _NAMED.get(type(node))
-            if named and (name := getattr(node, named)) not in _BUILT_IN:
-                words.append(names.setdefault(name, len(names)))
-            else:
-                named = None
-            pending += [
-                getattr(node, f)
-                for f in reversed(node._fields)
-                if f not in (named, "annotation", "returns")
-            ]
-    return Shape(_digest(words), size, _digest(list(names)))
+            words.append(kind.__name__)
+            if name := layout.name_field and getattr(node, layout.name_field):
+                words.append(name if name in _BUILT_IN else str(names.setdefault(name, len(names))))
+            pending += map(vars(node).get, layout.fields)
+    return Shape(_digest(words), size, _digest(names))
 
 
-def _digest(words: list[object] | list[str]) -> int:
-    plain = (hex(word) if type(word) is int else word for word in words)  # of any length
-    return zlib.crc32(ascii(list(plain)).encode())
+class _Layout(NamedTuple):
+    matters: bool
+    name_field: str
+    fields: list[str]
+
+
+@functools.cache
+def _layout(kind: type) -> _Layout | None:
+    """None for a plain value."""
+    if not issubclass(kind, ast.AST):
+        return None
+    name_field = _NAMED.get(kind, "")
+    fields = [each for each in kind._fields if each not in (name_field, *_IGNORED_FIELDS)]
+    return _Layout(not issubclass(kind, _NO_MEANING), name_field, fields)
+
+
+def _digest(words: Iterable[str]) -> int:
+    return zlib.crc32(" ".join(words).encode())

@@ -9,9 +9,10 @@ from grader.bundles.handout import Handouts
 from grader.classroom.enrolment import issued_students
 from grader.classroom.overrides import BLANK_OVERRIDES
 from grader.core.errors import GraderError
-from grader.core.files import write, write_new, zipped
+from grader.core.files import write, write_new
 from grader.core.outputs import claim, replace_outputs, require_replaceable
 from grader.core.paths import STATE_FOLDER
+from grader.core.zips import zipped
 from grader.course.assignment import Assignment
 from grader.course.manifest import COURSE_COPY, MANIFEST
 from grader.course.questions import lesson_paper

@@ -43,3 +43,4 @@ class Outcome(Struct, array_like=True):
 
 
 Caller = Callable[[Batch], list[Outcome]]
+LazyCaller = Callable[[Batch], Iterable[Outcome]]  # may make a call only when its outcome is read

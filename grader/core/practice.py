@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct, field, structs
 
 from grader.core import codec
-from grader.core.outcome import Batch, Caller, Outcome, room_for
+from grader.core.outcome import Batch, LazyCaller, Outcome, room_for
 from grader.core.result import Diagnosis, Working
 from grader.core.values import Call
 
@@ -33,8 +33,8 @@ class Probe(Struct, omit_defaults=True, dict=True):
         return room_for([self.expected])
 
 
-def try_probes(probes: Sequence[Probe], caller: Caller) -> list[Outcome]:
-    outcomes = []
+def try_probes(probes: Sequence[Probe], caller: LazyCaller) -> list[Outcome]:
+    outcomes: list[Outcome] = []
     for function, group in itertools.groupby(probes, lambda probe: probe.function):
         run = list(group)
         room = max(probe.room for probe in run)

@@ -1,6 +1,7 @@
 """The one record that every report is made from. A student may see all of it."""
 
-from typing import Literal
+import functools
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -14,6 +15,16 @@ class Table(Struct, omit_defaults=True):
     columns: list[str]
     rows: list[list[str]]
     title: str = ""
+
+
+def rows_as_table(rows: Any, title: str = "") -> Table | None:
+    """A list of like dicts, ready to display; None for any other value."""
+    if not (isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)):
+        return None
+    if any(row.keys() != rows[0].keys() for row in rows):
+        return None
+    columns = list(rows[0])
+    return Table(list(map(str, columns)), [[str(row[c]) for c in columns] for row in rows], title)
 
 
 class Working(Struct, omit_defaults=True):
@@ -179,6 +190,7 @@ def total(scores: list[float]) -> float:
     return round(float(sum(scores)), SCORE_DECIMALS)
 
 
+@functools.lru_cache(1024)
 def points(score: float) -> str:
     """A score as every report writes it."""
     return f"{score:.{SCORE_DECIMALS}f}".rstrip("0").rstrip(".")

@@ -159,14 +159,11 @@ def _as_typed(cell: object) -> str:
 
 
 def _csv(path: Path, data: bytes) -> tuple[str, list[Row]]:
-    from clevercsv import Detector  # slow to import
-
     text = decode(data)
     if text is None or "\0" in text:
         raise GraderError(f"{path} is not a CSV file or a workbook. Save it as one of those.")
     lines = list(io.StringIO(text, newline=""))
-    dialect = Detector().detect("".join(line[:2000] for line in lines[:_SAMPLE_LINES]), _DELIMITERS)
-    delimiter = (dialect and dialect.delimiter) or ","
+    delimiter = _delimiter("".join(line[:2000] for line in lines[:_SAMPLE_LINES]))
     # The last line comes back as a row of its own, unless a quotation is still open.
     typed_by_hand = f'{delimiter} "' in text  # as in: 007, "Roe, Ada"
     reader = csv.reader([*lines, "\0"], delimiter=delimiter, skipinitialspace=typed_by_hand)
@@ -181,6 +178,15 @@ def _csv(path: Path, data: bytes) -> tuple[str, list[Row]]:
             rows.append((line, cells))
             line = reader.line_num + 1
     raise GraderError(f"{path}, line {line}: a quotation mark is not closed. Close or remove it.")
+
+
+def _delimiter(sample: str) -> str:
+    if set(_DELIMITERS).intersection(sample) <= {","}:
+        return ","
+    from clevercsv import Detector  # a tenth of a second to import
+
+    dialect = Detector().detect(sample, _DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
 
 
 def _filled(rows: Iterable[Row]) -> list[Row]:

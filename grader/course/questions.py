@@ -13,12 +13,12 @@ from jinja2.sandbox import SandboxedEnvironment
 from grader.core import codec
 from grader.core.errors import CourseError
 from grader.core.expected import alternatives, is_number
-from grader.core.result import Diagnosis, Working
+from grader.core.result import Diagnosis, Working, rows_as_table
 from grader.course.asked import Asked, Key, Paper
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
 from grader.course.solutions import Solutions
-from grader.course.tables import is_table, names_a_table, read_table, rows_as_table
+from grader.course.tables import is_table, names_a_table, read_table
 
 Given = Mapping[str, Any]
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from grader.core.errors import GraderError
-from grader.core.result import Table
 from grader.core.sheets import WORKBOOKS, read_records
 
 MAX_ROWS = 200
@@ -60,13 +59,3 @@ def names_a_table(value: Any) -> bool:
 
 def is_table(value: Any) -> bool:
     return isinstance(value, dict) and {"rows", "features", "target"} <= value.keys()
-
-
-def rows_as_table(rows: Any, title: str = "") -> Table | None:
-    """A list of like dicts, ready to display; None for any other value."""
-    if not (isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows)):
-        return None
-    if any(row.keys() != rows[0].keys() for row in rows):
-        return None
-    columns = list(rows[0])
-    return Table(list(map(str, columns)), [[str(row[c]) for c in columns] for row in rows], title)

@@ -5,9 +5,8 @@ from typing import Any
 from grader.core.expected import instance
 from grader.core.outcome import Outcome
 from grader.core.practice import Practice, Probe
-from grader.core.result import Example, Table
+from grader.core.result import Example, Table, rows_as_table
 from grader.core.values import Call, Opaque
-from grader.course.tables import rows_as_table
 from grader.diagnosis.describe import (
     argument_text,
     as_table,

@@ -57,9 +57,9 @@ class Attempt:
         with closing(self._runner.open(sources)) as first:
             self._take_first_outcomes(present, first)
             for exercise in present:
-                # Wrong code fails each check at its first batch, and is spared the others.
-                is_likely = exercise.id in self._early.look_right and not first.has_lost_a_worker
-                call = prefetched(exercise.id, self._rubric.batches(exercise) * is_likely, first)
+                batches = self._rubric.batches(exercise)
+                looks_right = exercise.id in self._early.look_right
+                call = prefetched(exercise.id, batches, first, looks_right=looks_right)
                 self._verdicts[exercise.id] = {
                     check.id: self._rubric.judge(exercise, check, call)
                     for check in self._rubric.checks(exercise)

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from grader.core import codec
 from grader.core.errors import CourseError, SandboxError
-from grader.core.outcome import Batch, Caller
+from grader.core.outcome import Batch, LazyCaller
 from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios
 from grader.core.values import Raises
 from grader.course.cases import Cases, Families, read_frozen
@@ -125,7 +125,7 @@ class HiddenRubric(Rubric):
     def checks(self, exercise: Exercise) -> list[Check]:
         return self.of(exercise).checks
 
-    def judge(self, exercise: Exercise, check: Check, caller: Caller) -> Verdict:
+    def judge(self, exercise: Exercise, check: Check, caller: LazyCaller) -> Verdict:
         checks = self.of(exercise)
         student = Student(caller, checks.reference)
         failure = checks.run(check, student, checks.hidden)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.core import arrays, codec
 from grader.core.expected import satisfies
-from grader.core.outcome import Batch, Caller, Outcome
+from grader.core.outcome import Batch, LazyCaller, Outcome
 from grader.core.practice import Check, Curve, Diagram, Practice, Probe, Scenarios, try_probes
 from grader.core.result import Status, total
 from grader.course.model import Exercise
@@ -57,7 +57,7 @@ class Rubric(ABC):
     def checks(self, exercise: Exercise) -> list[Check]: ...
 
     @abstractmethod
-    def judge(self, exercise: Exercise, check: Check, caller: Caller) -> Verdict: ...
+    def judge(self, exercise: Exercise, check: Check, caller: LazyCaller) -> Verdict: ...
 
     @abstractmethod
     def practice(self, exercise: Exercise) -> Practice: ...
@@ -111,7 +111,7 @@ class PracticeRubric(Rubric):
     def checks(self, exercise: Exercise) -> list[Check]:
         return self.practice(exercise).checks
 
-    def judge(self, exercise: Exercise, check: Check, caller: Caller) -> Verdict:
+    def judge(self, exercise: Exercise, check: Check, caller: LazyCaller) -> Verdict:
         probes = self.practice(exercise).probes[check.id]
         status: Status = "passed"
         for probe, outcome in zip(probes, try_probes(probes, caller), strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.core import codec
 from grader.core.expected import satisfies
-from grader.core.outcome import Batch, Caller, Outcome
+from grader.core.outcome import Batch, LazyCaller, Outcome
 from grader.core.values import Call, Raises
 from grader.course.cases import Cases
 from grader.course.parts import Function
@@ -19,7 +19,7 @@ from grader.marking.stand_in import Reference
 class Student:
     """The `student` fixture. Its own names start with _, so that none hides a function's."""
 
-    def __init__(self, caller: Caller, reference: Reference) -> None:
+    def __init__(self, caller: LazyCaller, reference: Reference) -> None:
         self._caller, self._reference = caller, reference
         self._called: set[str] = set()
         self._last: Outcome | None = None

@@ -4,6 +4,7 @@ Where nothing can be confined, the same program is started afresh as each worker
 """
 
 import contextlib
+import functools
 import gc
 import os
 import signal
@@ -57,6 +58,8 @@ class _Helper:
         self.settings = settings
         self.packages = _AllowedPackages(settings["modules"])
         self.workers: set[int] = set()
+        # A helper grows only by importing.
+        self.limits_with = functools.cache(lambda module_count: self.resource_limits())
         if sys.platform == "linux":
             from grader.runner import confinement
 
@@ -164,7 +167,9 @@ class _Helper:
                 os.wait()
 
     def fork_worker(self, control: socket.socket, channel: int) -> int:
-        limits = self.resource_limits()  # here, since each page that a fork touches is copied
+        limits = self.limits_with(
+            len(sys.modules)
+        )  # here, since a fork copies each page it touches
         if (pid := os.fork()) == 0:
             self.be_worker(control, channel, limits)
         os.close(channel)
