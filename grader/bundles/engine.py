@@ -4,7 +4,7 @@ import base64
 import hashlib
 from importlib import metadata
 
-from grader.core.paths import PACKAGE, TEMPLATES, files_under
+from grader.core.paths import ENGINE_INSTALLER, PACKAGE, TEMPLATES, files_under
 from grader.core.zips import zipped
 from grader.reports.rendering import render
 from grader.runner.packages import distributions_of
@@ -55,10 +55,11 @@ def engine_files(packages: list[str]) -> dict[str, str | bytes]:
     files[f"{stem}.dist-info/RECORD"] = "\n".join(
         [*record, f"{stem}.dist-info/RECORD,,", ""]
     ).encode()
-    wheel = f"engine/{stem}-py3-none-any.whl"
     return {
-        wheel: zipped(files),
-        "pyproject.toml": render("handout/pyproject.toml.j2", wheel=wheel),
+        f"engine/{stem}-py3-none-any.whl": zipped(files),
+        "engine/pyproject.toml": render("handout/engine.toml.j2"),
+        f"engine/{ENGINE_INSTALLER}": render("handout/newest_engine.py.j2"),
+        "pyproject.toml": render("handout/pyproject.toml.j2"),
     }
 
 

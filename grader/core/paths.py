@@ -10,6 +10,7 @@ TEMPLATES = BUNDLED / "templates"
 STATE_FOLDER = ".grader"
 ANSWERS_FILE = "answers.yaml"
 HANDOUT_FILE = "practice.json"
+ENGINE_INSTALLER = "_newest_engine.py"
 SHEETS_FILE = "engine/sheets.json"  # in a whole class's handout
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from grader.core.paths import ENGINE_INSTALLER
+
 
 class Kind(Enum):
     PYTHON = "py"
@@ -36,7 +38,7 @@ _NAME = re.compile(
 )
 _ANSWERS_AS_TEXT = re.compile(rf"(answers{_COPY})\.(?:txt|json)", re.IGNORECASE)
 _LONGEST = 255
-_SKIPPED = frozenset({"__MACOSX", "__pycache__", "site-packages", "node_modules"})
+_SKIPPED = frozenset({"__MACOSX", "__pycache__", "site-packages", "node_modules", ENGINE_INSTALLER})
 
 ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 
