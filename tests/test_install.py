@@ -1,7 +1,6 @@
 """The kit works wherever it is installed, and keeps its solutions to itself there."""
 
 import json
-import os
 import shutil
 import subprocess
 
@@ -18,10 +17,11 @@ from tests.support import (
     commit_all,
     environment,
     exercise,
+    root_only,
     write,
 )
 
-USERS = {"self": {}} | ({"ordinary": ORDINARY} if LINUX and os.geteuid() == 0 else {})
+USERS = {"self": {}, "ordinary": ORDINARY}
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def from_git(open_folder, uv, shared_python):
     return next(venv.glob("[bS]*/grader*"))
 
 
-@pytest.mark.parametrize("user", USERS)
+@pytest.mark.parametrize("user", ["self", pytest.param("ordinary", marks=root_only)])
 @pytest.mark.parametrize("kind", ["installed", "from_git"])
 def test_start_solve_and_snoop(kind, user, request, open_folder):
     program = request.getfixturevalue(kind)

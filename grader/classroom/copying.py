@@ -5,6 +5,7 @@ sign is raised only if chance would give it in fewer than one class in a hundred
 """
 
 import bisect
+import functools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from grader.classroom.shapes import Shape, shapes_in
+from grader.classroom.shapes import PHRASE_WORDS, Shape, shapes_in
 from grader.core.result import Result
 from grader.course.asked import Paper
 from grader.course.model import Exercise
@@ -23,6 +24,8 @@ from grader.submission.source import Source
 _BY_CHANCE = 0.01
 _LEAST_LUCK = 0.01  # that one wrong number fits one classmate's key
 _NODES_PER_BIT = 10  # how fast honest versions of a function multiply as it grows
+_NEW_PHRASES_PER_BIT = 2
+_TELLING_CLASS = 100
 _LARGEST_RING = 6  # more students than this with one program were given it
 _PASTED_NODES = 150  # of the reference; those with its own names count twice
 
@@ -112,43 +115,56 @@ def _classmates_numbers(
 
 
 def _same_programs(traces: Mapping[str, Traces]) -> Iterator[Sign]:
-    programs: dict[frozenset[int], list[str]] = defaultdict(list)
-    sizes: dict[int, int] = {}
+    programs: dict[frozenset[str], list[str]] = defaultdict(list)
     for student, trace in traces.items():
-        programs[frozenset(shape.digest for shape in trace.shapes)].append(student)
-        sizes |= {shape.digest: shape.size for shape in trace.shapes}
-    written_by = Counter[int]()
-    for program, students in programs.items():
-        written_by.update(dict.fromkeys(program, len(students)))
+        programs[frozenset(shape.words for shape in trace.shapes)].append(student)
+    rarity = _Rarity(traces)
     for program, students in programs.items():
         if not 2 <= len(students) <= _LARGEST_RING:
             continue
         # Choices go together, so only what sets it apart from its nearest neighbour is evidence.
-        others = (program - other for other in programs if other != program)
-        chance = float(math.comb(len(traces), 2))
-        for digest in min(
-            others, key=lambda apart: sum(map(sizes.__getitem__, apart)), default=program
-        ):
-            elsewhere = written_by[digest] - len(students)
-            chance *= (
-                (elsewhere + 1) / len(traces)
-                if elsewhere
-                else 2 ** (-sizes[digest] / _NODES_PER_BIT)
-            )
-        if chance < _BY_CHANCE:
+        differences = (program - other for other in programs if other != program)
+        apart = min(differences, key=lambda each: sum(map(len, each)), default=program)
+        luck = math.prod(rarity.chance_of(words, len(students)) for words in apart)
+        if luck * math.comb(len(traces), 2) < _BY_CHANCE:
             yield Sign(tuple(students), "The same whole submission, apart from names and comments.")
+
+
+class _Rarity:
+    """How likely a student is to write a function unaided, judged from the rest of the class."""
+
+    def __init__(self, traces: Mapping[str, Traces]) -> None:
+        self._class_size = len(traces)
+        self._shapes = {shape.words: shape for each in traces.values() for shape in each.shapes}
+        self._writers = Counter(
+            words for each in traces.values() for words in {shape.words for shape in each.shapes}
+        )
+
+    @functools.cached_property
+    def _uses(self) -> Counter[tuple[str, ...]]:
+        return Counter(phrase for shape in self._shapes.values() for phrase in shape.phrases)
+
+    def chance_of(self, words: str, ring: int) -> float:
+        if elsewhere := self._writers[words] - ring:
+            return (elsewhere + 1) / self._class_size
+        # A slip in a common function makes a few new phrases, and a new approach makes many.
+        # That nobody else has them says more, the more others there are.
+        shape = self._shapes[words]
+        new = sum(self._uses[phrase] == 1 for phrase in shape.phrases) - 2 * PHRASE_WORDS
+        weight = self._class_size / (self._class_size + _TELLING_CLASS) / _NEW_PHRASES_PER_BIT
+        return math.pow(0.5, shape.size / _NODES_PER_BIT + max(0, new) * weight)
 
 
 def _pasted_references(
     traces: Mapping[str, Traces], references: Mapping[str, str]
 ) -> Iterator[Sign]:
     sources = (Source.of(name, text) for name, text in references.items())
-    known = {shape.digest: (name, shape) for name, shape in shapes_in(sources)}
+    known = {shape.words: (name, shape) for name, shape in shapes_in(sources)}
     for student, trace in traces.items():
         same = {
-            known[s.digest][0]: s.size * (1 + (s == known[s.digest][1]))
+            known[s.words][0]: s.size * (1 + (s == known[s.words][1]))
             for s in trace.shapes
-            if s.digest in known
+            if s.words in known
         }
         if sum(same.values()) >= _PASTED_NODES:
             yield Sign((student,), f"The reference solution's own code: {', '.join(sorted(same))}.")

@@ -3,13 +3,13 @@
 import ast
 import builtins
 import functools
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from grader.runner.statements import is_placeholder, unwritten_parts
 from grader.submission.source import Source
 
+PHRASE_WORDS = 6
 _BUILT_IN = frozenset(dir(builtins))
 _NAMED: dict[type, str] = {
     ast.Name: "id",
@@ -22,9 +22,14 @@ _NO_MEANING = (ast.Import, ast.ImportFrom, ast.Pass)
 
 
 class Shape(NamedTuple):
-    digest: int
+    words: str  # one for each node and each value
     size: int  # in nodes of its syntax tree
-    spelling: int  # a digest of the names that it uses
+    spelling: str  # the names that it uses
+
+    @property
+    def phrases(self) -> set[tuple[str, ...]]:
+        words = self.words.split()
+        return {tuple(words[at : at + PHRASE_WORDS]) for at in range(len(words))}
 
 
 def shapes_in(sources: Iterable[Source]) -> Iterator[tuple[str, Shape]]:
@@ -57,7 +62,7 @@ def _shape(definition: ast.stmt) -> Shape:
             if name := layout.name_field and getattr(node, layout.name_field):
                 words.append(name if name in _BUILT_IN else str(names.setdefault(name, len(names))))
             pending += map(vars(node).get, layout.fields)
-    return Shape(_digest(words), size, _digest(names))
+    return Shape(" ".join(words), size, " ".join(names))
 
 
 class _Layout(NamedTuple):
@@ -74,7 +79,3 @@ def _layout(kind: type) -> _Layout | None:
     name_field = _NAMED.get(kind, "")
     fields = [each for each in kind._fields if each not in (name_field, *_IGNORED_FIELDS)]
     return _Layout(not issubclass(kind, _NO_MEANING), name_field, fields)
-
-
-def _digest(words: Iterable[str]) -> int:
-    return zlib.crc32(" ".join(words).encode())

@@ -1,19 +1,20 @@
 """The guards, tried against files, listeners and processes that these tests make."""
 
 import json
-import os
 import socket
 import subprocess
 
 import pytest
 
-from tests.support import ENTROPY, ORDINARY, environment, item, linux_only, write
+from tests.support import ENTROPY, ORDINARY, environment, item, linux_only, root_only, write
 
 pytestmark = [linux_only, pytest.mark.xdist_group("export")]  # shares that group's install
 
-MODES = {"self": ("landlock", {})}
-if getattr(os, "geteuid", lambda: 1)() == 0:
-    MODES |= {"ordinary user": ("landlock", ORDINARY), "root without Landlock": ("uid", {})}
+MODES = {
+    "self": ("landlock", {}),
+    "ordinary user": ("landlock", ORDINARY),
+    "root without Landlock": ("uid", {}),
+}
 
 # Each is refused with an exception, so that the probe reports the ones that got through.
 ATTEMPTS = {
@@ -63,7 +64,9 @@ def gini(counts):
 """
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize(
+    "mode", [pytest.param(each, marks=[root_only] * (each != "self")) for each in MODES]
+)
 def test_student_code_can_only_compute(installed, open_folder, mode):
     isolation, user = MODES[mode]
     base = write(open_folder / mode, {"private/secret.txt": "secret", "scratch/open.txt": "whole"})
@@ -104,7 +107,7 @@ def test_student_code_can_only_compute(installed, open_folder, mode):
     ]
 
 
-@pytest.mark.skipif(len(MODES) == 1, reason="needs root")
+@root_only
 def test_without_landlock_grade_refuses_until_everything_private_is_shut(installed, open_folder):
     base = write(open_folder / "by-uid", {"class/ada/entropy.py": ENTROPY})
     subprocess.run([installed, "new", "course", base / "course"], check=True)
@@ -131,3 +134,16 @@ def test_without_landlock_grade_refuses_until_everything_private_is_shut(install
         (base / folder).chmod(0o750)
     assert "uid+seccomp" in subprocess.run(arguments, **options).stdout
     assert (base / "out").stat().st_mode & 0o007 == 0
+
+
+@root_only
+def test_without_landlock_the_course_behind_a_set_is_private_too(installed, open_folder):
+    base = write(open_folder / "set-by-uid", {"class/student001/entropy.py": ENTROPY})
+    subprocess.run([installed, "new", "course", base / "course"], check=True)
+    options = {"cwd": base, "env": environment(GRADER_ISOLATION="uid"), "capture_output": True}
+    generate = ["generate", "hw", "--students", "1", "--course", "course", "--only", "entropy"]
+    subprocess.run([installed, *generate], check=True, **options)
+    (base / "class").chmod(0o750)
+    done = subprocess.run([installed, "grade", "class", "--set", "hw", "--out", "out"], **options)
+    assert done.returncode == 2
+    assert f"could read {base / 'course/solutions'}" in done.stderr.decode()

@@ -73,3 +73,15 @@ def test_a_workspace_keeps_its_marks_and_its_hints(term):
     grader("list", "--course", term / "course", cwd=work, expect=0)
     assert marks(check(".", cwd=work)) == stored_marks(term, "workspace.json")
     assert "Hint 2 of 3" in grader("hint", "surprise", cwd=work, expect=0).said
+
+
+def test_a_set_is_amended_and_the_next_run_says_whose_marks_changed(term):
+    edit(
+        term / "course/exercises/surprise/exercise.yaml",
+        "id: rare\n    points: 1",
+        "id: rare\n    points: 3",
+    )
+    said = grader("amend", "set", "--course", "course", cwd=term, expect=0).said
+    assert "surprise.rare: worth 3, and was 1, for 3 of 3" in said
+    said = grader("grade", "submissions", "--set", "set", "--out", "marks", cwd=term, expect=0).said
+    assert "007: 18 of 18 to 20 of 20 (+2)" in said
