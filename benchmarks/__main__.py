@@ -135,7 +135,13 @@ def time_large(base: Path) -> None:
         print(f"Class of {size}: {time:.1f} s, {1000 * time / size:.1f} ms each, {memory:.0f} MB")
     for size in (100, 1000):
         time, memory = seconds_and_megabytes("generate", base / f"set{size}", "--students", size)
-        print(f"generate for {size}: {time:.1f} s, {memory:.0f} MB")
+        download = (base / f"set{size}" / "handout.zip").stat().st_size / 1e6
+        print(f"generate for {size}: {time:.1f} s, {memory:.0f} MB; handout.zip {download:.1f} MB")
+        corrected = shutil.copytree(base / f"set{size}/private/course", base / f"corrected{size}")
+        with (corrected / "solutions" / "slips.py").open("a") as shared:
+            shared.write("# Any question could use this file, so every key is worked out again.\n")
+        time, memory = seconds_and_megabytes("amend", base / f"set{size}", "--course", corrected)
+        print(f"amend for {size}: {time:.1f} s, {memory:.0f} MB")
 
 
 def _ten_copies(course: Path, folder: Path) -> Path:

@@ -59,10 +59,10 @@ class Grading:
         try:
             if due is not None:
                 settings.due = None if due.lower() == "none" else read_deadline(due)
-        except (ValueError, OverflowError):
+        except ValueError:
             raise GraderError(
-                f"--due is {due!r}. Write 2027-01-31, '2027-01-31 17:00', "
-                "'2027-01-31 17:00+01:00' or none."
+                f"--due is {due!r}, which is not one clear date. Write 2027-01-31, "
+                "'2027-01-31 17:00', '2027-01-31 17:00+01:00' or none."
             ) from None
 
     def run(self, launcher: Launcher, advance: Callable[[int, int], None]) -> tuple[str, bool]:
@@ -105,13 +105,10 @@ class Grading:
         is_flagged = any(each.hand_in and each.hand_in.late for each in entries)
         if settings.due:
             yield f"Due {instant_text(settings.due)}."
-        if (settings.due or settings.late_penalty) and not has_times:
+        is_anyone_late = any(row.days_late for row in report.rows)
+        if not has_times and (settings.due or (settings.late_penalty and not is_anyone_late)):
             yield "These hand-ins have no times, so only the platform's own late flags are used."
-        elif (
-            settings.late_penalty
-            and not settings.due
-            and not any(e.student.days_late for e in entries)
-        ):
+        elif settings.late_penalty and not settings.due and not is_anyone_late:
             yield "Nobody can be late without a deadline. Give one with --due."
         if settings.late_penalty:
             one_day = " Canvas does not say how late, so one day is counted." * is_flagged

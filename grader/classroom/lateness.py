@@ -1,7 +1,9 @@
 """Deadlines, and how many days late a hand-in is."""
 
 import math
-from datetime import date, datetime, time, timedelta
+import re
+import warnings
+from datetime import date, datetime, time, timedelta, timezone
 
 from grader.classroom.entries import Entry
 
@@ -9,12 +11,30 @@ _DAY = timedelta(days=1)
 
 
 def read_deadline(text: str) -> datetime:
-    """A bare date is the end of that day. With no zone, it is this machine's. Raises ValueError."""
-    try:
-        return datetime.combine(date.fromisoformat(text.strip()), time(23, 59, 59)).astimezone()
-    except ValueError:
-        instant = datetime.fromisoformat(text.strip())
-    return instant if instant.tzinfo else instant.astimezone()
+    """A bare date is the end of that day. With no zone, it is this machine's. Raises ValueError.
+
+    A spreadsheet saves a date in its own style, so any is taken that has only one reading.
+    """
+    from dateutil.parser import parse  # most runs have no deadline
+
+    is_year_first = bool(re.match(r"\s*\d{4}", text))
+    has_time = bool(re.search(r"(?i)\d:\d|\d *[ap]m|\dT\d", text))
+    hour = time() if has_time else time(23, 59, 59)
+    with warnings.catch_warnings(action="error"):  # of an unknown zone
+        try:
+            readings = {
+                parse(
+                    text,
+                    default=datetime.combine(unsaid, hour),
+                    dayfirst=day_first and not is_year_first,
+                )
+                for unsaid, day_first in ((date(2000, 1, 1), True), (date(2004, 3, 3), False))
+            }
+        except (OverflowError, RuntimeWarning) as error:
+            raise ValueError(text) from error
+    [instant] = readings  # or ValueError
+    offset = instant.utcoffset()
+    return instant.astimezone(None if offset is None else timezone(offset))
 
 
 def instant_text(instant: datetime) -> str:

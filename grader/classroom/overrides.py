@@ -91,7 +91,8 @@ def _adjustment(table: Table, line: int, text: str) -> Number | None:
 def _extension(table: Table, line: int, text: str) -> datetime | None:
     try:
         return read_deadline(text) if text else None
-    except (ValueError, OverflowError):
+    except ValueError:
         raise table.fault(
-            line, f"due is {text!r}. Write the year first: 2027-01-31, or 2027-01-31 17:00."
+            line,
+            f"due is {text!r}, which is not one clear date. Write 2027-01-31 or 31 Jan 2027 17:00.",
         ) from None

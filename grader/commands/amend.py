@@ -11,13 +11,14 @@ from grader.core.errors import CourseError
 from grader.core.files import write
 from grader.core.outputs import locked
 from grader.core.result import points
-from grader.course.asked import Asked, Paper
+from grader.course.asked import Asked
 from grader.course.cases import is_current, read_frozen
 from grader.course.loader import load_course
 from grader.course.manifest import (
     COURSE_COPY,
     MANIFEST,
     Manifest,
+    PackedPaper,
     changed_files,
     digests_of,
     read_manifest,
@@ -148,7 +149,7 @@ def _rekey(
         for each in touched
     }
 
-    def rekeyed(student: str) -> tuple[Paper, list[tuple[str, str]]]:
+    def rekeyed(student: str) -> tuple[PackedPaper, list[tuple[str, str]]]:
         before = manifest.paper(student)
         after = {name: before.get(name, []) for name in kept}
         after |= {name: rekeyer.paper(after[name]) for name, rekeyer in rekeyers.items()}
@@ -159,7 +160,7 @@ def _rekey(
             for asked in each
             for change in _changes(asked, now.get((name, asked.id)))
         ]
-        return {name: each for name, each in after.items() if each}, changes
+        return manifest.pack({name: each for name, each in after.items() if each}), changes
 
     tally = Counter[tuple[str, str]]()
     students = list(manifest.students)
@@ -170,7 +171,7 @@ def _rekey(
         tally.update(changes)
         step()
     for student, paper in zip(students, papers, strict=True):
-        manifest.students[student].paper = manifest.packed(paper)
+        manifest.students[student].paper = manifest.take(paper)
     manifest.withdrawn += [name for name, change in tally if change == "removed"]
     return [
         f"{name}: {change}, for {count} of {len(students)} students."

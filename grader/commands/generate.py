@@ -18,9 +18,8 @@ from grader.classroom.students import Student, folded
 from grader.core.errors import CourseError, GraderError
 from grader.core.files import write
 from grader.core.outputs import claim, locked, require_free
-from grader.course.asked import Paper
 from grader.course.assignment import Assignment, find_assignment
-from grader.course.manifest import COURSE_COPY, MANIFEST, Issued, Manifest, digests_of
+from grader.course.manifest import COURSE_COPY, MANIFEST, Issued, Manifest, PackedPaper, digests_of
 from grader.course.model import Exercise
 from grader.course.stubs import clean_stub
 from grader.course.tables import names_a_table, read_table
@@ -65,15 +64,16 @@ def generate(
         if each.questions
     }
 
-    def draw(student: Student) -> Paper:
+    def draw(student: Student) -> PackedPaper:
         try:
-            return {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
+            paper = {name: each.draw(manifest.seed, student.id) for name, each in variants.items()}
         except CourseError as error:
             raise _with_tables(error, tables, manifest) from None
+        return manifest.pack(paper)
 
     for student, paper in zip(new, in_parallel(draw, new, jobs), strict=True):
         details = (student.name, student.email, student.aliases)
-        manifest.students[student.id] = Issued(*details, manifest.packed(paper), student.group)
+        manifest.students[student.id] = Issued(*details, manifest.take(paper), student.group)
         advance(next(done), steps)
     with locked(out):
         _record(out, manifest, assignment, stamp)

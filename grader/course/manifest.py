@@ -25,6 +25,11 @@ class Issued(Struct, omit_defaults=True):
     has_left: bool = False  # no longer on the roster
 
 
+class PackedPaper(Struct):
+    data: bytes
+    new_wording: dict[str, dict[str, Diagnosis]]
+
+
 class Manifest(Struct, kw_only=True):
     format: int = FORMAT
     set_id: str
@@ -39,11 +44,21 @@ class Manifest(Struct, kw_only=True):
     withdrawn: list[str] = []  # questions, as exercise.question
     amendments: int = 0
 
-    def packed(self, paper: Paper) -> msgspec.Raw:
+    def pack(self, paper: Paper) -> PackedPaper:
+        """Quick to send between processes. The paper loses its diagnoses' wording."""
+        wording = {}
         for name, key in _keys(paper):
-            self.diagnoses.setdefault(name, {}).update(key.diagnoses)
+            if name not in self.diagnoses or any(
+                self.diagnoses[name].get(each.id) != each for each in key.diagnoses.values()
+            ):
+                wording[name] = key.diagnoses
             key.diagnoses = {}
-        return msgspec.Raw(msgspec.json.encode(paper))
+        return PackedPaper(msgspec.json.encode(paper), wording)
+
+    def take(self, packed: PackedPaper) -> msgspec.Raw:
+        for name, diagnoses in packed.new_wording.items():
+            self.diagnoses.setdefault(name, {}).update(diagnoses)
+        return msgspec.Raw(packed.data)
 
     def paper(self, student: str) -> Paper:
         paper = msgspec.json.decode(self.students[student].paper, type=Paper)

@@ -1,7 +1,7 @@
 """Turns a question and its numbers into what is asked and its key, using the reference."""
 
-import copy
 import functools
+import pickle
 import re
 from collections.abc import Mapping
 from types import CodeType
@@ -47,6 +47,11 @@ def _compiled(expression: str) -> CodeType:
     return compile(expression.strip(), "<expression>", "eval")
 
 
+def _copy(value: Any) -> Any:
+    """Of the course's own values. It takes a tenth of the time of `copy.deepcopy`."""
+    return pickle.loads(pickle.dumps(value))
+
+
 class Examiner:
     """Sets the questions of one exercise."""
 
@@ -55,6 +60,7 @@ class Examiner:
         self._names = solutions.namespace(exercise)
         self._keys = solutions.choice_keys(exercise)
         self._sources = solutions.course.lineage(exercise)
+        self._mistakes: dict[str, list[Mistake]] = {}
 
     def where(self, question: Question) -> str:
         path = self.solutions.course.public(self.exercise, "exercise.yaml")
@@ -95,13 +101,14 @@ class Examiner:
         return text.strip()
 
     def evaluate(self, expression: str, given: Given, **replaced: Function) -> Any:
-        fresh = codec.unpack(codec.pack(dict(given)))
+        fresh = _copy(given)
         return eval(_compiled(expression), self._names | replaced | fresh)
 
     def keyed(self, question: Question, given: Given, mistakes: list[Mistake]) -> Asked:
         """The options, the answer and the traps: enough to judge whether a draw is sound."""
+        stored = codec.encode(dict(given))
         if question.kind == "written":
-            key = Key("", given=codec.encode(dict(given)))
+            key = Key("", given=stored)
             return Asked(question.id, question.points, "", key=key, is_written=True)
         options = self.options(question, given)
         key = (
@@ -117,7 +124,7 @@ class Examiner:
                 f"{self.where(question)}: the answer '{key.answer}' is not one of the options. "
                 f"{suggestion(str(key.answer), texts)}"
             )
-        key.given = codec.encode(dict(given))
+        key.given = stored
         return Asked(
             question.id, question.points, "", [], texts, question.unit, question.decimals, key
         )
@@ -177,18 +184,16 @@ class Examiner:
         ]
 
     def mistakes(self, question: Question) -> list[Mistake]:
-        return [
-            m
-            for each in self._owners(question)
-            for m in self.solutions.mistakes(each)
-            if question.uses([m.of])
-        ]
+        if question.id not in self._mistakes:
+            listed = (m for each in self._owners(question) for m in self.solutions.mistakes(each))
+            self._mistakes[question.id] = [m for m in listed if question.uses([m.of])]
+        return self._mistakes[question.id]
 
     def _working(self, question: Question, given: Given) -> list[Working]:
         steps: list[Working] = []
 
         def traced(worked: Worked, *arguments: Any, **named: Any) -> Any:
-            steps.append(worked.explain(*copy.deepcopy(arguments), **named))
+            steps.append(worked.explain(*_copy(arguments), **named))
             return self._names[worked.of](*arguments, **named)
 
         tracers = {

@@ -41,7 +41,9 @@ def feedback_lines(result: Result, *, with_total: bool = True) -> list[str]:
                     f"  {plain_prose(item.title)} ({points(item.score)} / {points(item.max_score)})"
                 )
                 detail = [*item.message.splitlines(), *(steps.conclusion for steps in item.working)]
-                lines += [f"    {line}" for line in detail]
+                is_a_repeat = item.kind == "check" and item is not sheet.next_item
+                if not (is_a_repeat and sheet.diagnoses_of(item)):
+                    lines += [f"    {line}" for line in detail]
     return [
         part
         for line in "\n".join(map(printable, lines)).splitlines()

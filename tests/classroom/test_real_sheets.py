@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from grader.classroom.entries import find_class
+from grader.classroom.lateness import read_deadline
 from grader.classroom.lms_sheets import Mark, read_lms_sheet
 from grader.classroom.overrides import read_overrides
 from grader.classroom.roster import read_roster
@@ -151,3 +152,17 @@ def test_a_last_column_of_remarks_is_named(tmp_path):
     text = "A,B,Sold,Remarks\nx,p,Yes,fine\nx,q,Yes,\ny,p,No,odd\ny,q,No,\n"
     with pytest.raises(GraderError, match=r"own\.csv: the last column, 'Remarks'"):
         read_table(saved(tmp_path, "own.csv", text))
+
+
+@pytest.mark.parametrize(
+    "text", ["2027-01-31", "31/01/2027", "1/31/27", "31.01.2027", "2027/01/31", "31 Jan 2027"]
+)
+def test_a_date_in_any_style_that_has_one_reading(text):
+    assert str(read_deadline(text)).startswith("2027-01-31 23:59:59")
+    assert str(read_deadline(f"{text} 5:30 pm +01:00")) == "2027-01-31 17:30:00+01:00"
+
+
+@pytest.mark.parametrize("text", ["01/02/2027", "31 Jan", "17:00", "46418", "2027-01-31 9:00 XYZ"])
+def test_a_date_with_no_reading_or_several_is_refused(text):
+    with pytest.raises(ValueError):
+        read_deadline(text)

@@ -142,8 +142,8 @@ def test_the_class_page_says_what_to_teach_again(tmp_path):
     page = " ".join(
         re.sub("<[^>]+>", " ", (tmp_path / "out/index.html").read_text(encoding="utf-8")).split()
     )
-    assert re.search(r"natural log : Your values look like nats.{,150} 3 of 5 s0 , s1 , s2", page)
-    assert "gini: gini([9, 5]) gives 0.688776 2 students s3 , s4" in page
+    assert re.search(r"natural log : Your values look like nats.{,150} 3 of 5 s0 · s1 · s2", page)
+    assert "gini: gini([9, 5]) gives 0.688776 2 students s3 · s4" in page
 
 
 def test_a_folder_with_other_work_is_refused(tmp_path):

@@ -136,3 +136,28 @@ def test_the_class_page_links_to_each_report(visit):
     page = visit("marks/index.html")
     page.locator("table.wide").get_by_text("ada").click()
     assert page.title().startswith("ada")
+
+
+def test_the_class_can_be_searched_and_sorted(browser, tmp_path):
+    long_id = "x" * 90
+    names = {"s1": "Zoë Roe", "s2": "Ann Poe", long_id: "Bo Doe"}
+    roster = "id,name\n" + "".join(f"{each},{name}\n" for each, name in names.items())
+    for student, files in zip(
+        names, [RIGHT, RIGHT | {"entropy.py": NATS}, {"gini.py": "x = 1"}], strict=True
+    ):
+        write(tmp_path / "class" / student, files)
+    write(tmp_path, {"roster.csv": roster})
+    grader("grade", "class", "--out", "marks", "--roster", "roster.csv", cwd=tmp_path, expect=0)
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    page.goto((tmp_path / "marks/index.html").as_uri())
+
+    def listed():
+        return page.locator("#class tbody tr:visible a").all_inner_texts()
+
+    page.get_by_role("button", name="Score").click()
+    assert listed() == ["Bo Doe", "Ann Poe", "Zoë Roe"]
+    page.get_by_role("button", name="Score").click()
+    assert listed() == ["Zoë Roe", "Ann Poe", "Bo Doe"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("searchbox").fill("zoe")
+    assert listed() == ["Zoë Roe"]

@@ -115,7 +115,7 @@ def test_a_mark_for_a_missing_student_is_out_of_the_whole(grade, tmp_path):
     [
         ("ada,entropy.trnd,1,,,", "'entropy.trend'?"),
         ("ada,,,,lots,", "2, -3 or -10%"),
-        ("ada,,,,,31/1/2027", "year first"),
+        ("ada,,,,,1/2/2027", "not one clear date"),
         ("ada,gini,,,,2027-01-31", "Leave `exercise` blank"),
         ("ada,gini.meaning,2,,,", "from 0 to 1"),
     ],
