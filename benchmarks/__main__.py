@@ -14,7 +14,6 @@ from pathlib import Path
 import pexpect
 
 from benchmarks import peers
-from benchmarks.synthetic import CORE, build_class, submission
 from benchmarks.timing import (
     GRADER,
     allow_bytecode,
@@ -30,6 +29,7 @@ from grader.core.zips import zipped
 from grader.course.workspace import find_workspace
 from grader.marking.session import Session
 from grader.runner.launcher import Launcher
+from tests.synthetic import CORE, build_class, submission
 
 ONLY = ("--only", ",".join(CORE))
 SAVES = 20

@@ -12,7 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from benchmarks.synthetic import CORE
 from grader.core.expected import alternatives
 from grader.core.paths import BUNDLED
 from grader.core.values import Raises
@@ -22,6 +21,7 @@ from grader.course.parts import Function
 from grader.marking.hidden import HiddenRubric
 from grader.marking.stand_in import Reference
 from grader.marking.student import Student
+from tests.synthetic import CORE
 
 _COMPARE = """
 import importlib, json, math, os, sys

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import synthetic
 from grader.course.trust import remember
+from tests import synthetic
 
 ROOT = Path(__file__).parents[1]
 CORE = ["--only", ",".join(synthetic.CORE)]
@@ -20,8 +20,17 @@ LINUX = sys.platform == "linux"
 linux_only = pytest.mark.skipif(not LINUX, reason="needs Linux's confinement, or /proc")
 root_only = pytest.mark.skipif(not LINUX or os.geteuid() != 0, reason="needs root")
 
-RIGHT = synthetic.submission(0)
-RIGHT_WITH_NUMPY = synthetic.submission(3)
+
+class Sample(str):
+    """Text in which a replacement that finds nothing is a fault of the test."""
+
+    def replace(self, old, new, count=-1):
+        assert old in self, f"{old!r} is not in the sample"
+        return Sample(super().replace(old, new, count))
+
+
+RIGHT = {name: Sample(text) for name, text in synthetic.submission(0).items()}
+RIGHT_WITH_NUMPY = {name: Sample(text) for name, text in synthetic.submission(3).items()}
 ENTROPY = RIGHT["entropy.py"]
 NATS = ENTROPY.replace("log2", "log")
 FULL = 48

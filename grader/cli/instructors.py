@@ -139,6 +139,10 @@ def export(
             f"Wrote {out}. Upload it to Gradescope. It holds the solutions, "
             "so share it with nobody."
         )
+        if any(q.kind == "written" for each in assignment.exercises for q in each.questions):
+            say(
+                "It leaves written answers out. Mark them by giving Gradescope's export to `grade`."
+            )
     else:
         export.pipelines(assignment, platform, out := out or Path(platform))
         say(f"{out / 'student'}: practice checks, for each student's repository.")

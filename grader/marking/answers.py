@@ -1,5 +1,7 @@
 """Marks hand answers against what was asked."""
 
+import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from msgspec import structs
@@ -69,6 +71,8 @@ def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
 
 def _read_choice(asked: Asked, text: str) -> str | None:
     """By its text, its letter, both, or as another spelling of the same number."""
+    if text in asked.options:  # x² and x2 differ, though they are the same when bare
+        return text
     spellings: list[Iterable[str]] = [
         asked.options,
         asked.letters,
@@ -88,6 +92,7 @@ def _read_choice(asked: Asked, text: str) -> str | None:
 
 
 def _bare(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
     return "".join(text.casefold().replace(")", ".").split()).lstrip("(").rstrip(".")
 
 
@@ -105,8 +110,11 @@ def _judge_number(asked: Asked, number: Number, quoted: str) -> _Verdict:
         return verdict
     if number.maybe_thousands and abs(right) >= 1000:
         return "unreadable", f"{quoted} can be read in two ways. Write it with no comma.", []
-    typed, error = number.decimals, abs(number.value - right)
-    if typed is None or typed >= asked.decimals or error >= (10.0**-typed if typed else 0.5):
+    typed = number.decimals
+    if typed is None or typed >= asked.decimals:
+        return verdict
+    cut_short = math.trunc(right * 10**typed) / 10**typed if typed else math.nan
+    if not any(math.isclose(number.value, each) for each in (round(right, typed), cut_short)):
         return verdict
     # It is the right answer, roughly rounded: a misconception that also fits would be a guess.
     advice = f"More decimals are needed: give {asked.decimals}, and round only at the end."

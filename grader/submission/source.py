@@ -13,6 +13,7 @@ from grader.runner.statements import bound_in_broken, top_level, unwritten_parts
 from grader.submission.newer_python import with_plain_f_strings
 
 _MOST_ERRORS = 40  # each costs another parse; after this many, the rest of the file is given up
+_UNUSUAL_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _STARTS_A_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 
 
@@ -100,6 +101,8 @@ def pieces_of(text: str, cell: int | None = None) -> Iterator[Piece]:
     if not (whole := Piece(text, cell)).is_broken:
         yield whole
         return
+    # Code that is pasted from a page or a slide has spaces that Python cannot read.
+    text = _UNUSUAL_SPACE.sub(" ", text).replace("\N{ZERO WIDTH SPACE}", "")
     lines = text.split("\n")
 
     def piece(start: int, end: int) -> Piece:

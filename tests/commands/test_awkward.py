@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from benchmarks import synthetic
+from tests import synthetic
 from tests.commands.awkward import CASES
 from tests.support import (
     CORE,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import synthetic
+from tests import synthetic
 from tests.support import (
     CORE,
     RIGHT,

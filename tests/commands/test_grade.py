@@ -7,7 +7,7 @@ import re
 import pytest
 from junitparser import JUnitXml
 
-from benchmarks import synthetic
+from tests import synthetic
 from tests.classroom import layouts
 from tests.support import (
     CORE,

@@ -5,7 +5,18 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT, check, diagnoses, edit, exercise, grader, result_of, statuses, write
+from tests.support import (
+    ROOT,
+    check,
+    diagnoses,
+    edit,
+    exercise,
+    grader,
+    linux_only,
+    result_of,
+    statuses,
+    write,
+)
 
 pytestmark = pytest.mark.xdist_group("ml")
 COURSE = ROOT / "examples/ml"
@@ -280,3 +291,15 @@ def test_a_shipped_module_is_used_as_shipped(tmp_path):
 def test_a_stub_class_is_not_started_and_a_wrong_one_is_named(term, tmp_path):
     assert statuses(check(term / "set/handouts/student001"), "stump") == {"missing"}
     assert diagnoses(result_of(term / "out", "swapped"), "stump") == ["sides_swapped"]
+
+
+@linux_only
+def test_gradescope_marks_them_too(tmp_path):
+    grader("export", "gradescope", tmp_path / "source.zip", "--course", COURSE, expect=0)
+    shutil.unpack_archive(tmp_path / "source.zip", tmp_path / "source")
+    write(tmp_path, {"submission_metadata.json": "{}", "results/stdout": ""})
+    write(tmp_path / "submission", RIGHT | work("median"))
+    grader("run-gradescope", tmp_path, expect=0)
+    results = json.loads((tmp_path / "results/results.json").read_bytes())
+    [failed] = (each for each in results["tests"] if each["status"] == "failed")
+    assert (results["score"], "row 'apple', column 'mean'" in failed["output"]) == (16, True)

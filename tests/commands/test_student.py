@@ -193,3 +193,17 @@ def test_in_a_copy_of_this_repository_only_the_students_own_work_is_marked(tmp_p
     assert "exercises/entropy/entropy.py:" in grader("check", "--only", "entropy", cwd=clone).said
     grader("grade", "class", "--out", "out", cwd=tmp_path, expect=0)
     assert gradebook(tmp_path / "out")["ada"]["score"] == "16"
+
+
+def test_pasted_spaces_and_full_width_letters_cost_nothing(work):
+    answers = RIGHT["answers.yaml"].replace(
+        "trend: B", "trend: \N{FULLWIDTH LATIN CAPITAL LETTER B}"
+    )
+    write(work, RIGHT | {"gini.py": RIGHT["gini.py"].replace(" ", "\xa0"), "answers.yaml": answers})
+    assert check(work)["score"] == FULL
+
+
+@pytest.mark.parametrize(("typed", "is_rough"), [("0.2", True), ("0.24", True), ("0.3", False)])
+def test_only_a_right_answer_rounded_is_asked_for_more_decimals(work, typed, is_rough):
+    write(work, {"answers.yaml": f"first_split:\n  best_gain: {typed}"})
+    assert ("too_few_decimals" in diagnoses(check(work), "first_split")) == is_rough

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from benchmarks import synthetic
 from grader.course.manifest import read_manifest
+from tests import synthetic
 from tests.support import CORE, ROOT, gradebook, grader, write
 
 pytestmark = pytest.mark.xdist_group("copying")
