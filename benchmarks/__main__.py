@@ -111,7 +111,7 @@ def _watch_inside(work: Path) -> float:
         Launcher(workspace.outline.environment) as launcher,
         contextlib.redirect_stdout(io.StringIO()),
     ):
-        watcher = Watcher(Session(workspace, launcher, reveal=False))
+        watcher = Watcher(Session(workspace, launcher), reveal=False)
         return statistics.median(
             (_save(work, n) and seconds(watcher.mark_changes)) or 0 for n in range(SAVES)
         )

@@ -23,6 +23,7 @@ from grader.core.files import write
 from grader.core.outputs import claim, locked
 from grader.course.assignment import Assignment
 from grader.marking.hidden import HiddenRubric
+from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
 from grader.reports import ci
 from grader.reports.rendering import render
@@ -68,7 +69,9 @@ class Grading:
     def run(self, launcher: Launcher, advance: Callable[[int, int], None]) -> tuple[str, bool]:
         assignment, request, entries = self._assignment, self._request, self._class.entries
         runner, out = launcher.runner(), request.out
-        marker = Marker(assignment.course, self._rubric, runner, reveal=request.reveal)
+        marker = Marker(
+            assignment.course, self._rubric, runner, detail=Detail(reveal=request.reveal)
+        )
         students = StudentMarker(
             assignment, marker, self._rubric, self._decisions, self._written, self._folder
         )

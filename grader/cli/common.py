@@ -34,7 +34,9 @@ course_option = click.option(
 only_option = click.option(
     "--only", metavar="ID,ID", default="", callback=_ids, help="Just these exercises."
 )
-reveal_option = click.option("--reveal", is_flag=True, help="Add the questions' worked answers.")
+reveal_option = click.option(
+    "--reveal", is_flag=True, help="Add worked answers, and repaired lines."
+)
 set_option = click.option(
     "--set", "problem_set", type=EXISTING_FOLDER, help="A problem set from `generate`."
 )

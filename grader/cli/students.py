@@ -47,6 +47,7 @@ def start(folder: Path, student: str | None, course: Path | None, only: list[str
 )
 @path_argument
 @click.option("--all", "everything", is_flag=True, help="Show every failure, not just the first.")
+@click.option("--trace", is_flag=True, help="Show what your code does, step by step.")
 @click.option("--json", type=common.NEW_FILE, help="Write the result as JSON; - prints it alone.")
 @click.option("--html", type=common.NEW_FILE, help="Write a report with pictures.")
 @click.option("--junit", type=common.NEW_FILE, help="Write JUnit XML.")
@@ -74,11 +75,13 @@ def check(
     course: Path | None,
     only: list[str],
     reveal: bool,
+    trace: bool,
     **files: Path | None,
 ) -> int:
     """Mark one submission: a folder, zip or file."""
     from grader.commands.check import check, issued_workspace
     from grader.course.workspace import find_workspace
+    from grader.marking.investigation import Detail
     from grader.reports import ci, formats
 
     require_replaceable(*files.values())
@@ -87,7 +90,7 @@ def check(
         if problem_set
         else find_workspace(path, course, only)
     )
-    result = check(workspace, reveal=reveal)
+    result = check(workspace, Detail(search_when_named=True, always_trace=trace, reveal=reveal))
     for kind, file in files.items():
         if file:
             formats.save(result, kind, file)
@@ -131,7 +134,7 @@ def hint(exercise: str | None, path: Path | None, course: Path | None) -> None:
     from grader.course.workspace import find_workspace
 
     for line in next_hint(find_workspace(path, course, [], anywhere=True), exercise):
-        say(click.wrap_text(line, subsequent_indent="   "))
+        say(line if line.startswith(" ") else click.wrap_text(line, subsequent_indent="   "))
 
 
 @click.command("list", epilog=examples("list", "list work"))
@@ -142,8 +145,10 @@ def list_exercises(path: Path | None, course: Path | None, only: list[str]) -> N
     """List the exercises, with your progress."""
     from grader.commands.check import check
     from grader.course.workspace import find_workspace
+    from grader.marking.investigation import Detail
 
-    show(terminal.progress(check(find_workspace(path, course, only, anywhere=True))))
+    workspace = find_workspace(path, course, only, anywhere=True)
+    show(terminal.progress(check(workspace, Detail(search=False))))
 
 
 @click.command(epilog=examples("reset entropy"))

@@ -11,8 +11,10 @@ from grader.classroom.matching import find_student
 from grader.core.errors import GraderError
 from grader.core.result import Result
 from grader.course.assignment import find_assignment
+from grader.course.hints import remember_repairs
 from grader.course.model import Course
 from grader.course.workspace import Workspace, owner_of
+from grader.marking.investigation import Detail
 from grader.marking.session import Session, read_work
 from grader.runner.launcher import Launcher
 from grader.runner.protocol import UNCONFINED
@@ -35,23 +37,25 @@ def issued_workspace(
     return workspace
 
 
-def check(workspace: Workspace, *, reveal: bool = False) -> Result:
+def check(workspace: Workspace, detail: Detail) -> Result:
     with Launcher(workspace.outline.environment, workspace.private) as launcher:
         submission = read_work(workspace)
         # On another core, while pytest is imported.
         launcher.expect(
             [piece.text for each in submission.modules.values() for piece in each.pieces]
         )
-        session = Session(workspace, launcher, reveal=reveal)
+        session = Session(workspace, launcher)
         is_chosen = os.environ.get("GRADER_ISOLATION") == UNCONFINED
         if workspace.set_id and launcher.why_unconfined and not is_chosen:
             raise GraderError(
                 f"This student's code cannot be confined here: {launcher.why_unconfined}. If you "
                 "trust it with the solutions and your own files, set GRADER_ISOLATION=none."
             )
-        result = session.mark(submission, workspace.exercises)
+        result = session.mark(submission, workspace.exercises, detail)
     if result.next_exercise:
         workspace.move_to(result.next_exercise.id)
+    if detail.search:
+        remember_repairs(workspace, result)
     if workspace.in_place and not submission.answers.path and isinstance(workspace.outline, Course):
         with contextlib.suppress(GraderError):  # a read-only folder can still be marked
             add_questions(

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import watchfiles
+from msgspec import structs
 
 from grader.core.errors import GraderError
 from grader.core.result import Result
-from grader.course.hints import next_hint
+from grader.course.hints import next_hint, remember_repairs
 from grader.course.model import Exercise
 from grader.course.workspace import WORK_SUFFIXES, Workspace
+from grader.marking.investigation import Detail
 from grader.marking.session import Session, read_work
 from grader.reports import terminal
 from grader.reports.screen import show
@@ -24,7 +26,9 @@ _KEY_POLL_MS = 40
 
 
 class Watcher:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, reveal: bool) -> None:
+        self._verdict_only = Detail(search=False, reveal=reveal)
+        self._in_full = Detail(search_when_named=True, reveal=reveal)
         self.session, self.workspace = session, session.workspace
         self.submission = Submission()
         self.result: Result | None = None
@@ -56,6 +60,9 @@ class Watcher:
                 case "n" if self.result:
                     self.move_on()
                     self.draw()
+                    self.look_closer()
+                case "t":
+                    self.look_closer(trace=True)
                 case "\n" | "\r":
                     self.draw()
 
@@ -79,6 +86,19 @@ class Watcher:
                 self.move_on()
             if self.screen([]) != shown:
                 self.draw()
+        self.look_closer()
+
+    def look_closer(self, *, trace: bool = False) -> None:
+        """The search takes longer than the verdict, so it comes after that is drawn."""
+        sheets = self.result.exercises if self.result else []
+        item = next((each.next_item for each in sheets if each.id == self.current), None)
+        if item and item.kind == "check" and item.status != "missing":
+            assert self.result
+            shown, exercise = self.screen([]), self.workspace.outline.exercise(self.current)
+            self.mark([exercise], structs.replace(self._in_full, always_trace=trace))
+            remember_repairs(self.workspace, self.result)
+            if self.screen([]) != shown:
+                self.draw()
 
     def unfinished(self) -> list[str]:
         return [each.id for each in self.result.exercises if each.next_item] if self.result else []
@@ -96,8 +116,8 @@ class Watcher:
             self.move_on()
             self.news = f"{done} is done."
 
-    def mark(self, exercises: list[Exercise]) -> None:
-        result = self.session.mark(self.submission, exercises)
+    def mark(self, exercises: list[Exercise], detail: Detail | None = None) -> None:
+        result = self.session.mark(self.submission, exercises, detail or self._verdict_only)
         if self.result:
             fresh = {each.id: each for each in result.exercises}
             result.exercises = [fresh.get(each.id, each) for each in self.result.exercises]
@@ -169,4 +189,4 @@ def watch(workspace: Workspace, *, reveal: bool) -> None:
         _keyboard() as read_key,
         contextlib.suppress(KeyboardInterrupt),
     ):
-        Watcher(Session(workspace, launcher, reveal=reveal)).run(read_key)
+        Watcher(Session(workspace, launcher), reveal=reveal).run(read_key)

@@ -3,7 +3,7 @@
 import functools
 from typing import Any, Literal
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 Status = Literal["passed", "failed", "error", "timeout", "missing", "unreadable", "ungraded"]
 
@@ -34,6 +34,8 @@ class Working(Struct, omit_defaults=True):
     table: Table | None = None
     formula: str = ""  # LaTeX
     bars: dict[str, float] = {}
+    # Values on the way, each under words that complete "0.892 is ...", to name one in a trace.
+    quantities: dict[str, float] = {}
 
 
 class Plot(Struct, frozen=True, tag="plot", tag_field="kind"):
@@ -60,6 +62,7 @@ class Location(Struct, frozen=True, omit_defaults=True):
     line: int
     text: str = ""
     cell: int | None = None
+    part: tuple[int, int] | None = None  # of `text`, for the next hint
 
     def __str__(self) -> str:
         if self.cell is None:
@@ -84,8 +87,28 @@ class Note(Struct, frozen=True, omit_defaults=True):
 class Diagnosis(Struct):
     id: str
     message: str
-    kind: Literal["misconception", "pattern", "choice"] = "misconception"
+    kind: Literal["misconception", "pattern", "choice", "repair"] = "misconception"
     items: list[str] = []  # the checks and questions that it explains
+    location: Location | UnsetType = UNSET  # of a repair
+    # Only with --reveal: the whole file or cell with the edits made, and the lines that changed.
+    repaired: str | UnsetType = UNSET
+    changes: list[str] | UnsetType = UNSET
+
+
+class Trace(Struct):
+    """What the student's own code does, step by step, on an item's example."""
+
+    table: Table
+    remarks: list[str] = []
+
+
+class Listing(Struct, omit_defaults=True):
+    """One of the student's functions."""
+
+    file: str
+    first_line: int
+    lines: list[str]
+    cell: int | None = None
 
 
 class Item(Struct, omit_defaults=True):
@@ -100,6 +123,7 @@ class Item(Struct, omit_defaults=True):
     location: Location | None = None
     example: Example | None = None
     working: list[Working] = []
+    trace: Trace | None = None
 
     @property
     def needs_work(self) -> bool:
@@ -123,6 +147,7 @@ class ExerciseResult(Struct):
     notes: list[Note] = []
     pictures: list[Plot | Drawing] = []
     adjustment: Adjustment | None = None
+    listings: list[Listing] = []  # the code that the feedback points into
 
     @property
     def state(self) -> Literal["done", "not started", "in progress"]:
@@ -136,7 +161,12 @@ class ExerciseResult(Struct):
         """The most useful thing to fix: what is wrong comes before what is not yet tried."""
         return min(
             (item for item in self.items if item.needs_work),
-            key=lambda item: (item.status == "missing", item.kind, not item.example),
+            key=lambda item: (
+                item.status == "missing",
+                item.kind,
+                not item.trace,
+                not item.example,
+            ),
             default=None,
         )
 
@@ -184,6 +214,7 @@ class Evidence(Struct):
 
     hidden_failures: dict[tuple[str, str], tuple[str, str]] = {}  # exercise, check -> case, outcome
     unexplained: dict[str, tuple[int, str]] = {}  # exercise -> a fingerprint, and an example
+    repairs: list[tuple[Location, list[str]]] = []  # with the lines that changed
 
 
 def total(scores: list[float]) -> float:

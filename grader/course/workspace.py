@@ -12,6 +12,7 @@ from msgspec import Struct
 from grader.core.errors import GraderError
 from grader.core.files import write
 from grader.core.paths import HANDOUT_FILE, SHEETS_FILE, STATE_FOLDER
+from grader.core.result import Location
 from grader.course.asked import Paper
 from grader.course.handout import Handout, read_handout
 from grader.course.loader import COURSE_FILE
@@ -34,6 +35,8 @@ class WorkspaceFile(Struct, kw_only=True):
 class Progress(Struct):
     current: str = ""
     hints_shown: dict[str, int] = {}
+    faulty_lines: dict[str, list[Location]] = {}  # by exercise, as the last check found them
+    pointed_at: dict[str, list[Location]] = {}  # those of them that a hint has marked
 
 
 class Workspace(Struct):
@@ -78,7 +81,7 @@ class Workspace(Struct):
                 write(file, msgspec.json.encode(progress))
 
     def move_to(self, exercise: str) -> None:
-        self.keep(Progress(exercise, self.progress().hints_shown))
+        self.keep(msgspec.structs.replace(self.progress(), current=exercise))
 
 
 def find_workspace(

@@ -1,12 +1,13 @@
 """Explains failed checks, using only a worker that has seen no hidden case."""
 
+import itertools
 import zlib
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
 
 from msgspec import structs
 
-from grader.core.outcome import Caller, Outcome, Place
+from grader.core.outcome import Caller, Outcome, Place, Trouble
 from grader.core.practice import Check, Practice, Probe, try_probes
 from grader.core.result import Diagnosis, Item, Location
 from grader.diagnosis.describe import value_text
@@ -18,6 +19,7 @@ from grader.diagnosis.patterns import Trial, find_pattern
 # Finds a small case of this check's on which the given test is true.
 Search = Callable[[Check, Callable[[Probe], bool]], Probe | None]
 
+_RAN = ("raised", "timeout", "memory")
 _UNSHOWN = {
     "failed": "It passes this check's practice cases, and is wrong on a hidden one.",
     "error": "It passes this check's practice cases, and crashes on a hidden one.",
@@ -32,10 +34,47 @@ class Locator(Protocol):
     def definition(self, exercise: str, function: str) -> Location | None: ...
 
 
+class _Nowhere:
+    """For code that is not a student's."""
+
+    def locate(self, place: Place | None) -> None:
+        return None
+
+    def definition(self, exercise: str, function: str) -> None:
+        return None
+
+
+class Fault(NamedTuple):
+    """One function or scenario that goes wrong on a case that may be shown."""
+
+    function: str
+    checks: list[str]
+    wrong: list[tuple[str, Trial]]  # each with its check
+    probes: list[Probe]  # all that a repair must pass
+
+
+def crash_place(trouble: Trouble, sound: Collection[str]) -> tuple[Place | None, str]:
+    """If it lies in a sound function, the place of the call to that, and the call."""
+    for caller, called in itertools.pairwise(trouble.stack):
+        if called.function.partition(".")[0] in sound:
+            return caller.place, called.call
+    return trouble.place, ""
+
+
 class Feedback:
     """For one student's attempt at one exercise."""
 
-    def __init__(self, practice: Practice, caller: Caller) -> None:
+    def __init__(
+        self,
+        exercise: str,
+        practice: Practice,
+        caller: Caller,
+        work: Locator | None = None,
+        sound: Collection[str] = (),
+    ) -> None:
+        """`sound` are the student's other functions, where nothing is known against them."""
+        self._exercise, self._work, self.sound = exercise, work or _Nowhere(), sound
+        self._searched: dict[str, Trial] = {}
         self._practice, self._caller = practice, caller
         self._trials: dict[str, list[Trial]] = {}
         self._stuck: dict[str, Trial] = {}
@@ -68,34 +107,55 @@ class Feedback:
     def _wrong_in(self, check: str) -> list[Trial]:
         return [trial for trial in self._trials_in(check) if not trial.right]
 
-    def illustrate(
-        self, failing: Sequence[tuple[Check, Item]], exercise: str, work: Locator, search: Search
-    ) -> None:
+    def illustrate(self, failing: Sequence[tuple[Check, Item]], search: Search) -> None:
         """Fill in each failed check's summary, example and location."""
         shown = {check.id: wrong[0] for check, _ in failing if (wrong := self._wrong_in(check.id))}
         unshown = [check for check, item in failing if item.status in ("failed", "error")]
         if unshown and not shown.keys() & {check.id for check in unshown}:
-            shown |= self._search(unshown[0], search)  # slow, so only to have one example at all
+            self._searched = self._search(unshown[0], search)  # slow, so only to have one at all
+            shown |= self._searched
         for check, item in failing:
             if trial := shown.get(check.id):
-                self._show(trial, item, exercise, work)
+                self.show(trial, item)
             else:
                 functions = [probe.function for probe in self._practice.probes[check.id]]
                 item.summary = _UNSHOWN[item.status]
-                item.location = (
-                    self._definition(functions[0], exercise, work) if functions else None
-                )
+                item.location = self._definition(functions[0]) if functions else None
 
     def _search(self, check: Check, search: Search) -> dict[str, Trial]:
         found = search(check, lambda p: not self._try([p])[0].right)
         wrong = [trial for trial in self._try([found] if found else []) if not trial.right]
         return {check.id: wrong[0]} if wrong else {}
 
-    def _show(self, trial: Trial, item: Item, exercise: str, work: Locator) -> None:
+    def faults(self, checks: Collection[str]) -> list[Fault]:
+        """Of these checks, where the student's code did run."""
+        wrong = [(c, t) for c in self._practice.probes if c in checks for t in self._wrong_in(c)]
+        by_function: dict[str, list[tuple[str, Trial]]] = {}
+        for check, trial in [
+            *wrong,
+            *(each for each in self._searched.items() if each[0] in checks),
+        ]:
+            trouble = trial.outcome.trouble
+            if not trouble or (trouble.kind in _RAN and "NotImplementedError" not in trouble.types):
+                by_function.setdefault(trial.probe.function, []).append((check, trial))
+        return [self._fault(function, wrong) for function, wrong in by_function.items()]
+
+    def _fault(self, function: str, wrong: list[tuple[str, Trial]]) -> Fault:
+        failing = list(dict.fromkeys(check for check, _ in wrong))
+        probes = [trial.probe for _, trial in wrong] + [
+            probe
+            for probe in self._practice.probes_of(function)
+            if probe.perhaps is None  # or the model answer is not the only right one
+        ]
+        return Fault(
+            function, failing, wrong, list({each.packed: each for each in probes}.values())
+        )
+
+    def show(self, trial: Trial, item: Item) -> None:
         probe, outcome = trial
         trouble = outcome.trouble
-        crash = work.locate(trouble.place) if trouble else None
-        item.location = crash or self._definition(probe.function, exercise, work)
+        crash = self._work.locate(crash_place(trouble, self.sound)[0]) if trouble else None
+        item.location = crash or self._definition(probe.function)
         item.summary = self._summary(probe, outcome, item)
         if item.status != "missing" and not (trouble and trouble.kind in ("syntax", "misnamed")):
             item.example = example_of(probe, outcome, self._practice)
@@ -104,7 +164,12 @@ class Feedback:
     def _summary(self, probe: Probe, outcome: Outcome, item: Item) -> str:
         if trouble := outcome.trouble:
             if "NotImplementedError" not in trouble.types:
-                return trouble.message
+                if call := crash_place(trouble, self.sound)[1]:
+                    return (
+                        f"This line calls {call}, which stops with {trouble.message.rstrip('.')}. "
+                        "Is that what you mean to give it?"
+                    )
+                return trouble.plain or trouble.message
             if item.status == "missing":
                 return f"{trouble.inside} is not written yet."
             return f"It uses {trouble.inside}, which is not written yet."
@@ -114,9 +179,9 @@ class Feedback:
             return "It fails this check. On this call it differs from the model answer."
         return first_difference(outcome.value, probe.expected)
 
-    def _definition(self, name: str, exercise: str, work: Locator) -> Location | None:
+    def _definition(self, name: str) -> Location | None:
         functions = self._practice.scenarios.functions_behind(name)
-        return work.definition(exercise, functions[0]) if functions else None
+        return self._work.definition(self._exercise, functions[0]) if functions else None
 
     def diagnose(self, failed: Sequence[str], catalogues: dict[str, Catalogue]) -> list[Diagnosis]:
         """What explains these checks' failures. Computing and refusing are explained apart."""

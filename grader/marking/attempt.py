@@ -19,6 +19,7 @@ from grader.diagnosis.pictures import picture
 from grader.marking.early_outcomes import EarlyOutcomes
 from grader.marking.follow_through import FollowThrough
 from grader.marking.forbidden import forbidden_use
+from grader.marking.investigation import Detail, Investigation
 from grader.marking.prefetching import prefetched
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.work import Work
@@ -35,7 +36,13 @@ _CANNOT_TELL = (
 
 class Attempt:
     def __init__(
-        self, work: Work, outline: Outline, rubric: Rubric, runner: Runner, catalogues: Catalogues
+        self,
+        work: Work,
+        outline: Outline,
+        rubric: Rubric,
+        runner: Runner,
+        catalogues: Catalogues,
+        detail: Detail,
     ) -> None:
         self._work, self._early = work, EarlyOutcomes()
         self._rubric, self._runner, self._catalogues = rubric, runner, catalogues
@@ -43,6 +50,7 @@ class Attempt:
         self._follow_through = FollowThrough(work, outline, rubric, runner, self._verdicts)
         self.sheets: dict[str, ExerciseResult] = {}
         self.evidence = Evidence()
+        self._investigation = Investigation(work, rubric, runner, detail, self.evidence)
 
     def mark(self, exercises: Sequence[Exercise]) -> None:
         self.sheets = {each.id: ExerciseResult(each.id, each.title, 0, 0, []) for each in exercises}
@@ -71,6 +79,7 @@ class Attempt:
                 sheet = self.sheets[exercise.id]
                 inherited = self._follow_through.restore(exercise, self._failing(exercise), sheet)
                 self._explain(exercise, clean, crashes=first.has_lost_a_worker, inherited=inherited)
+        self._investigation.reveal()
 
     def _take_first_outcomes(self, exercises: Sequence[Exercise], program: Program) -> None:
         """All that is shown of the first worker, taken before it has seen a hidden case."""
@@ -119,12 +128,18 @@ class Attempt:
         sheet = self.sheets[exercise.id]
         stuck = any(item.status == "timeout" for _, item in failing)
         call = functools.partial(clean.call, exercise.id, one_by_one=crashes, short_wait=stuck)
-        feedback = Feedback(self._rubric.practice(exercise), self._early.caller(exercise.id, call))
+        feedback = Feedback(
+            exercise.id,
+            self._rubric.practice(exercise),
+            self._early.caller(exercise.id, call),
+            self._work,
+            self._follow_through.sound_functions(exercise),
+        )
         wrong = [item for _, item in failing if item.status in ("failed", "error")]
         own = [item.id for item in wrong if item.id not in inherited]
         sheet.diagnoses = feedback.diagnose(own, self._catalogues.setdefault(exercise.id, {}))
         search = functools.partial(self._rubric.search, exercise)
-        feedback.illustrate(failing, exercise.id, self._work, search)
+        feedback.illustrate(failing, search)
         for item in wrong:
             if mismatch := self._verdicts[exercise.id][item.id].mismatch:
                 seen = mismatch.case, outcome_text(mismatch.outcome)
@@ -133,3 +148,9 @@ class Attempt:
         if example and not any(each.kind == "misconception" for each in sheet.diagnoses):
             gives = f"{example.call.splitlines()[-1]} gives {example.returned or 'an error'}"
             self.evidence.unexplained[exercise.id] = feedback.fingerprint(), gives
+        unexplained = [item.id for _, item in failing if item.id not in inherited]
+        self._investigation.look_into(exercise, sheet, feedback, clean, unexplained)
+        places = [d.location for d in sheet.diagnoses] + [item.location for _, item in failing]
+        for listing in map(self._work.listing, dict.fromkeys(each for each in places if each)):
+            if listing and listing not in sheet.listings:
+                sheet.listings.append(listing)

@@ -68,6 +68,16 @@ class FollowThrough:
         statuses = {v.status for v in verdicts if loan.function in self._tested(exercise, v)}
         return statuses == {"passed"} if statuses else None
 
+    def sound_functions(self, exercise: Exercise) -> list[str]:
+        """Its own that are right, and those of other exercises that are not known to be wrong."""
+        return [
+            name
+            for each in self._outline.exercises
+            for name in each.functions
+            if self._is_right(Loan(each.id, name))
+            in ((True,) if each.id == exercise.id else (True, None))
+        ]
+
     def _doubtful(self, exercise: Exercise, tested: tuple[str, ...]) -> tuple[Loan, ...]:
         """The earlier functions that these use, and that are not known to be right."""
         every = [Loan(each.id, name) for each in self._outline.exercises for name in each.functions]

@@ -9,6 +9,7 @@ from grader.course.asked import Paper
 from grader.course.model import Exercise, Outline, suggestion
 from grader.marking.answers import mark_answers
 from grader.marking.attempt import Attempt, Catalogues
+from grader.marking.investigation import Detail
 from grader.marking.rubric import Rubric
 from grader.marking.withholding import doubtful_items, withhold
 from grader.marking.work import Work
@@ -26,10 +27,10 @@ class Marker:
         rubric: Rubric,
         runner: Runner,
         *,
-        reveal: bool = False,
+        detail: Detail = Detail(),
         withholds: bool = True,
     ) -> None:
-        self.outline, self.rubric, self.runner, self.reveal = outline, rubric, runner, reveal
+        self.outline, self.rubric, self.runner, self.detail = outline, rubric, runner, detail
         self.withholds = withholds  # False for a student's own practice, where no mark is at stake
         self._catalogues: Catalogues = {}
 
@@ -42,7 +43,7 @@ class Marker:
         for exercise in exercises:
             sheet = attempt.sheets[exercise.id]
             for item, diagnoses in mark_answers(
-                sheet.id, paper, submission.answers, reveal=self.reveal
+                sheet.id, paper, submission.answers, reveal=self.detail.reveal
             ):
                 sheet.items.append(item)
                 sheet.diagnoses += diagnoses
@@ -76,7 +77,9 @@ class Marker:
     def _mark_code(self, work: Work, exercises: Sequence[Exercise]) -> Attempt:
         """If the sandbox fails part way, nothing of that attempt is kept."""
         for _ in range(_ATTEMPTS):
-            attempt = Attempt(work, self.outline, self.rubric, self.runner, self._catalogues)
+            attempt = Attempt(
+                work, self.outline, self.rubric, self.runner, self._catalogues, self.detail
+            )
             try:
                 attempt.mark(exercises)
             except SandboxError as error:

@@ -5,6 +5,7 @@ from grader.core.result import Result
 from grader.course.asked import Paper
 from grader.course.model import Course, Exercise
 from grader.course.workspace import Workspace
+from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
 from grader.marking.rubric import PracticeRubric, Rubric
 from grader.runner.launcher import Launcher
@@ -28,18 +29,18 @@ def read_work(workspace: Workspace) -> Submission:
 
 
 class Session:
-    def __init__(self, workspace: Workspace, launcher: Launcher, *, reveal: bool) -> None:
+    def __init__(self, workspace: Workspace, launcher: Launcher) -> None:
         self.workspace = workspace
         rubric, self._paper = _rubric_and_paper(workspace)
         self._marker = Marker(
             workspace.outline,
             rubric,
             launcher.runner(),
-            reveal=reveal,
             withholds=not workspace.is_own,
         )
 
-    def mark(self, submission: Submission, exercises: list[Exercise]) -> Result:
+    def mark(self, submission: Submission, exercises: list[Exercise], detail: Detail) -> Result:
+        self._marker.detail = detail
         result, _ = self._marker.mark(self.workspace.student, submission, exercises, self._paper)
         result.part = self.workspace.part
         return result

@@ -2,12 +2,14 @@
 
 import ast
 import functools
+import itertools
 import re
 from collections.abc import Collection, Iterable
 
 from grader.core.outcome import Place
-from grader.core.result import Location
+from grader.core.result import Listing, Location
 from grader.course.model import Exercise, Outline
+from grader.diagnosis.trace import Line
 from grader.runner.module_names import ROOT
 from grader.runner.protocol import Sources
 from grader.runner.statements import is_placeholder, unwritten_parts
@@ -16,6 +18,7 @@ from grader.submission.source import Source
 from grader.submission.usage import Usage
 
 _MAX_LINE = 200
+_LINES_AROUND = 40
 
 
 class Work:
@@ -35,12 +38,13 @@ class Work:
             if not any(name.endswith(each.removeprefix(ROOT)) for each in shipped)
         }
         self._modules = own | shipped
+        self.is_shipped = shipped.__contains__
         self._pieces = [
             (name, piece) for name, each in self._modules.items() for piece in each.pieces
         ]
         self.sources = Sources([(name, piece.text) for name, piece in self._pieces], self.homes)
 
-    def _statements_in(self, modules: Collection[str]) -> list[ast.stmt]:
+    def statements_in(self, modules: Collection[str]) -> list[ast.stmt]:
         return [
             each for name, piece in self._pieces if name in modules for each in piece.statements
         ]
@@ -52,7 +56,7 @@ class Work:
             return True
         return not all(
             is_placeholder(each) or (isinstance(each, ast.FunctionDef) and unwritten_parts(each))
-            for each in self._statements_in(homes)
+            for each in self.statements_in(homes)
         )
 
     def unwritten(self, exercise: Exercise) -> list[str]:
@@ -79,6 +83,38 @@ class Work:
         line = max(1, min(place[1], len(lines)))
         text = "" if "\0" in lines[line - 1] else lines[line - 1].strip()[:_MAX_LINE]
         return Location(self._modules[module].path, line, text, piece.cell)
+
+    def line_at(self, place: Place) -> Line | None:
+        if not (where := self.locate(place)):
+            return None
+        text = self._pieces[place[0]][1].text.split("\n")[where.line - 1]
+        return Line(where.line, where.text, len(text) - len(text.lstrip()))
+
+    def pieces_with(self, piece: int) -> list[int]:
+        """Those of the same file or cell."""
+        owners = [(module, each.cell) for module, each in self._pieces]
+        return [at for at, owner in enumerate(owners) if owner == owners[piece]]
+
+    def whole_text(self, pieces: Iterable[int]) -> str:
+        """Each piece has its lines in their places, and blank ones before them."""
+        texts = (self._pieces[at][1].text.split("\n") for at in pieces)
+        return "\n".join(map(max, itertools.zip_longest(*texts, fillvalue="")))
+
+    def listing(self, where: Location) -> Listing | None:
+        """The top-level statement that holds this line."""
+        for module, piece in self._pieces:
+            if (self._modules[module].path, piece.cell) != (where.file, where.cell):
+                continue
+            for each in piece.statements:
+                if each.lineno <= where.line <= (last := each.end_lineno or 0):
+                    first = max(each.lineno, where.line - _LINES_AROUND)
+                    lines = piece.text.split("\n")[
+                        first - 1 : min(last, where.line + _LINES_AROUND)
+                    ]
+                    return Listing(
+                        where.file, first, [line[:_MAX_LINE] for line in lines], where.cell
+                    )
+        return None
 
     def definition(self, exercise: str, function: str) -> Location | None:
         place = None

@@ -35,10 +35,14 @@ class Screen:
     def text(self, text: object, indent: int = 0, label: str = "", **style: Any) -> None:
         """Wrapped, with the lines after the first hanging under it."""
         first = " " * indent + label
-        hang = " " * (len(first) if len(first) * 2 < self.width else indent + 2)
+        hang = " " * (len(first) if len(first) + 20 <= self.width else indent + 2)
         wrapper = textwrap.TextWrapper(self.width, first, hang, break_on_hyphens=False)
         lines = "\n".join(wrapper.wrap(printable(str(text))))
         self._lines.append(click.style(lines, **style) if any(style.values()) else lines)
+
+    def code(self, line: str, indent: int = 0, **style: Any) -> None:
+        """With its spaces as they are."""
+        self._lines.append(click.style(printable(" " * indent + line)[: self.width], **style))
 
     def marked(self, state: str, text: str, **style: Any) -> None:
         self.text(text, label=f"{self._symbols[state]} ", fg=_COLOURS.get(state), **style)
@@ -56,10 +60,13 @@ class Screen:
     def table(self, table: Table, indent: int = 4) -> None:
         rows = [[printable(cell) for cell in row] for row in (table.columns, *table.rows)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=False)]
-        fits = indent + sum(widths) + 2 * (len(widths) - 1) <= self.width
+        fits = indent + sum(widths[:-1]) + 2 * len(widths[:-1]) + min(widths[-1], 20) <= self.width
         for number, row in enumerate(rows):
-            line = "  ".join(map(str.ljust, row, widths)) if fits else " | ".join(row)
-            self.text(line, indent, dim=number == 0)
+            if fits:  # the last column may wrap
+                start = "".join(f"{cell}  " for cell in map(str.ljust, row[:-1], widths))
+                self.text(row[-1] or "\N{NO-BREAK SPACE}", indent, start, dim=number == 0)
+            else:
+                self.text(" | ".join(row), indent, dim=number == 0)
 
 
 def show(text: str, *, fresh: bool = False) -> None:

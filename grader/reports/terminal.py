@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from grader.core.result import WRONG_VALUE, Example, ExerciseResult, Item, Result, points
+from grader.core.result import WRONG_VALUE, Example, ExerciseResult, Item, Location, Result, points
 from grader.core.text import plain_prose
 from grader.reports.screen import Screen
 
@@ -62,8 +62,10 @@ def with_keys(body: str, messages: Sequence[str]) -> str:
     screen = Screen()
     screen.blank()
     for message in messages:
-        screen.text(message, fg="cyan")
-    screen.text("Save to mark again.  h hint  n next  l list  Enter back  q quit", dim=True)
+        (screen.code if message.startswith(" ") else screen.text)(message, fg="cyan")
+    screen.text(
+        "Save to mark again.  h hint  t trace  n next  l list  Enter back  q quit", dim=True
+    )
     return body + str(screen)
 
 
@@ -131,20 +133,36 @@ class _Report:
         state = "not started" if item.status == "missing" else "in progress"
         screen.marked(state if item.needs_work else "done", heading, bold=True)
         diagnoses = exercise.diagnoses_of(item)
+        repairs = [each for each in diagnoses if each.location]
         for diagnosis in diagnoses:
-            screen.text(diagnosis.message, 2, fg="yellow")
+            if not diagnosis.location:
+                screen.text(diagnosis.message, 2, fg="yellow")
         if not (diagnoses and item.summary == WRONG_VALUE):
             screen.text(item.summary, 2)
-        if item.location:
-            screen.text(f"{item.location}  {item.location.text}", 2, fg="cyan")
+        if item.location and not any(_same_line(item.location, d.location) for d in repairs):
+            self._line(item.location)
+        for repair in repairs:
+            assert repair.location
+            screen.text(repair.message, 2, fg="yellow")
+            self._line(repair.location)
+            for line in repair.changes or []:
+                screen.code(line, 4, fg="green" if line[0] == "+" else "red")
         if item.example:
             self._example(item.example)
+        if item.trace:
+            screen.blank()
+            screen.table(item.trace.table)
+            for remark in item.trace.remarks:
+                screen.text(remark, 4, fg="yellow")
         for steps in item.working if self.working else ():
             screen.blank()
             if steps.table:
                 screen.table(steps.table)
             screen.text(steps.conclusion, 4)
         screen.blank()
+
+    def _line(self, where: Location) -> None:
+        self.screen.text(f"{where}  {where.text}", 2, fg="cyan")
 
     def _example(self, example: Example) -> None:
         screen = self.screen
@@ -213,6 +231,10 @@ class _Report:
             self.screen.text(
                 "Practice is not your final mark: that uses hidden cases, and marks your answers."
             )
+
+
+def _same_line(one: Location, other: object) -> bool:
+    return str(one) == str(other)
 
 
 def _score(part: Result | ExerciseResult) -> str:

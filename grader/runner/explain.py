@@ -1,36 +1,78 @@
 """Turns what went wrong inside a worker into a located sentence for a first-year student."""
 
+import contextlib
 import difflib
-import traceback
-from collections.abc import Mapping, Sequence
-from types import ModuleType
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from types import ModuleType, TracebackType
 from typing import Any
 
+from grader.runner import crashes
 from grader.runner.wire import MAX_TEXT, encodable
 
 # The fields of `outcome.Trouble`.
 Trouble = dict[str, Any]
+_MOST_FRAMES = 8
 
 
 def trouble(kind: str, message: str, **details: Any) -> Trouble:
     return {"kind": kind, "message": encodable(message[:MAX_TEXT]), **details}
 
 
-def raised(error: BaseException, pieces: Mapping[str, int], packages: Sequence[str]) -> Trouble:
+def raised(
+    error: BaseException, sources: Mapping[str, tuple[int, str]], packages: Sequence[str]
+) -> Trouble:
+    """`sources` has the number and the text of each piece, by its file name."""
     details: dict[str, Any] = {"types": [kind.__name__ for kind in type(error).__mro__]}
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if (piece := pieces.get(frame.f_code.co_filename)) is not None:
-            details |= {"place": (piece, line or 0), "inside": frame.f_code.co_qualname}
+    said = _sentence(error, packages)
+    if own := list(_own_frames(error.__traceback__, sources)):
+        code = own[-1].tb_frame.f_code
+        details["place"] = (sources[code.co_filename][0], own[-1].tb_lineno or 0)
+        details["inside"] = code.co_qualname
+        with contextlib.suppress(Exception):  # Python's own words will do
+            details |= _for_a_student(error, said, own, sources)
     kind = "memory" if isinstance(error, MemoryError) else "raised"
-    return trouble(kind, _sentence(error, packages), **details)
+    return trouble(kind, said, **details)
+
+
+def _own_frames(place: TracebackType | None, files: Collection[str]) -> Iterator[TracebackType]:
+    while place:
+        if place.tb_frame.f_code.co_filename in files:
+            yield place
+        place = place.tb_next
+
+
+def _for_a_student(
+    error: BaseException,
+    said: str,
+    own: list[TracebackType],
+    sources: Mapping[str, tuple[int, str]],
+) -> dict[str, Any]:
+    if isinstance(error, MemoryError | RecursionError):
+        return {}
+    _, source = sources[own[-1].tb_frame.f_code.co_filename]
+    plain = crashes.in_plain_words(error, own[-1], source)
+    if not plain and (values := crashes.values_at(own[-1], source)):
+        plain = f"{said.rstrip('.')}. {values}"
+    stack = [
+        (
+            (sources[each.tb_frame.f_code.co_filename][0], each.tb_lineno or 0),
+            each.tb_frame.f_code.co_qualname,
+            encodable(crashes.call_text(each.tb_frame)[:MAX_TEXT]),
+        )
+        for each in (own[-_MOST_FRAMES:] if own[1:] else [])
+    ]
+    return {"plain": encodable(plain[:MAX_TEXT]), "stack": stack}
+
+
+def text_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except BaseException:  # the student's own __str__
+        return ""
 
 
 def _sentence(error: BaseException, packages: Sequence[str]) -> str:
-    name = type(error).__name__
-    try:
-        text = str(error)
-    except BaseException:  # the student's own __str__
-        text = ""
+    name, text = type(error).__name__, text_of(error)
     said = f"{name}: {text}" if text else name
     match error:
         case ModuleNotFoundError(name=str(module)) if "." not in module:

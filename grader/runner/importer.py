@@ -36,6 +36,7 @@ class Importer:
         self.fatal = set(map(tuple, sources["fatal"]))
         self.packages, self.send = packages, send
         self.pieces = {piece_name(index): index for index in range(len(self.sources))}
+        self.texts = {name: (at, self.sources[at][1]) for name, at in self.pieces.items()}
         self.names = ModuleNames([name for name, _ in self.sources], packages)
         self.skipped: list[explain.Trouble] = []
         self.lost: dict[str, explain.Trouble] = {}  # names that a skipped statement would define
@@ -191,7 +192,7 @@ class Importer:
             found = re.match(r"(?:name|cannot import name|module .* attribute) '(\w+)'", str(error))
             if found and found[1] in self.lost:
                 return self.lost[found[1]] | {"cause": True}
-        return explain.raised(error, self.pieces, self.packages)
+        return explain.raised(error, self.texts, self.packages)
 
 
 def _module(name: str) -> ModuleType:

@@ -1,10 +1,11 @@
 """What marking needs of whatever runs a student's code. Each back end provides it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct, field
 
-from grader.core.outcome import Batch, Outcome, Place, Trouble
+from grader.core.outcome import Batch, Outcome, Patch, Place, Step, Trouble
 from grader.core.practice import Scenarios
 
 UNCONFINED = "none"
@@ -71,6 +72,14 @@ class Program(Protocol):
         the first of them the call at fault. `short_wait` gives up early, at no cost to the
         function.
         """
+
+    def try_versions(
+        self, exercise: str, batch: Batch, versions: Sequence[Sequence[Patch]]
+    ) -> list[list[Outcome]]:
+        """Each version's outcomes. A call is stopped after so many steps, so the result repeats."""
+
+    def trace(self, exercise: str, batch: Batch, not_into: Sequence[str]) -> list[Step]:
+        """The first steps of the batch's one call, and the last."""
 
     def close(self) -> None: ...
 

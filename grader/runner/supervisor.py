@@ -4,12 +4,13 @@ import contextlib
 import signal
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 from msgspec import structs
 
-from grader.core.outcome import Batch, Outcome, Trouble
+from grader.core.outcome import Batch, Outcome, Patch, Step, Trouble
 from grader.runner import wire
 from grader.runner.process import TICK_SECONDS, Process
 from grader.runner.protocol import Limits, Sources
@@ -83,25 +84,46 @@ class SupervisedProgram:
         one_by_one: bool = False,
         short_wait: bool = False,
     ) -> list[Outcome]:
-        name, calls = f"{exercise}.{batch.function}", batch.calls
+        request = _request(exercise, batch, one_by_one=one_by_one)
+        return self._outcomes(request, batch, short_wait=short_wait)
+
+    def try_versions(
+        self, exercise: str, batch: Batch, versions: Sequence[Sequence[Patch]]
+    ) -> list[list[Outcome]]:
+        request, count = _request(exercise, batch, versions=versions), len(batch.calls)
+        outcomes = self._outcomes(
+            request, structs.replace(batch, calls=batch.calls * len(versions))
+        )
+        return [outcomes[at : at + count] for at in range(0, len(outcomes), count)]
+
+    def trace(self, exercise: str, batch: Batch, not_into: Sequence[str]) -> list[Step]:
+        [outcome] = self._outcomes(_request(exercise, batch, trace_but=not_into), batch)
+        try:
+            return msgspec.convert(outcome.value, list[Step])
+        except msgspec.ValidationError:
+            return []
+
+    def _outcomes(
+        self, request: wire.Request, batch: Batch, *, short_wait: bool = True
+    ) -> list[Outcome]:
+        exercise, count = request.exercise, len(batch.calls)
+        name = f"{exercise}.{batch.function}"
         self.load(exercise)
         outcomes: list[Outcome] = []
         trouble = self._exhausted.get(exercise) or self._exhausted.get(name)
-        if calls and not trouble:
+        if count and not trouble:
             patience = self._limits.seconds_per_call / (8 if short_wait else 1)
-            packed = list(map(msgspec.Raw, calls))
-            request = wire.Request(exercise, batch.function, packed, batch.room, one_by_one)
             try:
                 for reply in self._exchange(request, f"{name} {short_wait}", patience, batch):
                     if isinstance(reply, Outcomes):
                         outcomes += reply.outcomes
-                        if len(outcomes) >= len(calls):
+                        if len(outcomes) >= count:
                             break
             except _LostError as lost:
                 trouble = lost.trouble
                 if trouble.kind != "died" and not short_wait:
                     self._exhausted[name] = trouble
-        return outcomes[: len(calls)] + [Outcome(trouble=trouble)] * (len(calls) - len(outcomes))
+        return outcomes[:count] + [Outcome(trouble=trouble)] * (count - len(outcomes))
 
     def _exchange(
         self, request: wire.Request, account: str, patience: float, batch: Batch | None = None
@@ -171,6 +193,11 @@ class SupervisedProgram:
             self._process.end()
         self._process = None
         self._loaded.clear()
+
+
+def _request(exercise: str, batch: Batch, **options: Any) -> wire.Request:
+    calls = list(map(msgspec.Raw, batch.calls))
+    return wire.Request(exercise, batch.function, calls, batch.room, **options)
 
 
 def _cause_of_death(exit_code: int | None) -> str:

@@ -9,6 +9,7 @@ REPLY_MARK = b"\x1e"
 LENGTH_BYTES = 4
 CONTROL_BYTES = 65536  # the longest message between the grader and a helper
 
+PIECE_PREFIX = "<piece "
 Place = tuple[int, int]  # piece, line
 
 
@@ -18,6 +19,8 @@ class Request(msgspec.Struct, array_like=True):
     calls: list[msgspec.Raw] = []  # packed, and each unpacked only for its turn
     room: int = 0
     one_by_one: bool = False
+    versions: list[list[tuple[str, str, str]]] = []  # patches; each version gets all the calls
+    trace_but: list[str] | None = None  # trace the call, but not inside these functions
 
 
 REQUESTS = msgspec.json.Decoder(Request)
@@ -25,7 +28,7 @@ REQUESTS = msgspec.json.Decoder(Request)
 
 def piece_name(index: int) -> str:
     """The file name that a piece of source is compiled under: safe to find in a crash report."""
-    return f"<piece {index}>"
+    return f"{PIECE_PREFIX}{index}>"
 
 
 def frame(request: bytes) -> bytes:

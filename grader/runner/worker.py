@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -17,7 +17,10 @@ import msgspec
 from grader.core import codec
 from grader.runner import explain, wire
 from grader.runner.importer import Importer
+from grader.runner.stepping import OutOfSteps, StepCounter, patched, step_limit
+from grader.runner.tracing import Tracer
 
+Outcome = tuple[Any, ...]  # the fields of `outcome.Outcome`
 # Outcomes are sent this often, so that the grader can tell a slow batch from a stuck call.
 PROGRESS_SECONDS = 0.02
 
@@ -56,6 +59,7 @@ class _Worker:
         sources = msgspec.json.decode(self.receive())
         self.importer = Importer(sources, packages, self.send)
         self.scenarios = sources["scenarios"]
+        self.step_limits: dict[tuple[str, bytes], int] = {}
 
     def receive(self) -> bytes:
         return self.requests.read(int.from_bytes(self.requests.read(wire.LENGTH_BYTES)))
@@ -72,8 +76,7 @@ class _Worker:
             sys.stdout = sys.stderr = self.printed
             request = wire.REQUESTS.decode(self.receive())
             if request.function:
-                interval = 0 if request.one_by_one else PROGRESS_SECONDS
-                self.call(request.exercise, request.function, request.calls, request.room, interval)
+                self.call(request)
             else:
                 self.load(request.exercise)
 
@@ -100,27 +103,83 @@ class _Worker:
             return functools.partial(_defined_in(scenarios["source"])[name], code)
         return function
 
-    def call(
-        self, exercise: str, name: str, calls: Sequence[msgspec.Raw], room: int, interval: float
-    ) -> None:
-        function = self.find(exercise, name)
+    def call(self, request: wire.Request) -> None:
+        function = self.find(request.exercise, request.function)
+        outcomes: Iterable[Outcome]
         if not callable(function):
-            self.send("outcomes", [(None, "", function)] * len(calls))
-            return
-        outcomes, printed = [], self.printed
-        sent = time.monotonic()
-        for packed in calls:
-            printed.text = ""
-            value, trouble = self.attempt(function, name, codec.unpack(bytes(packed)), room)
-            if trouble and trouble["kind"] == "memory":
+            outcomes = [(None, "", function)] * len(request.calls) * (len(request.versions) or 1)
+        elif request.versions:
+            outcomes = self.try_versions(function, request)
+        elif request.trace_but is not None:
+            tracer = Tracer(self.importer.pieces, request.trace_but)
+            self.counted(function, bytes(request.calls[0]), 0, tracer)
+            outcomes = [(tracer.noted, "", None)]
+        else:
+            outcomes = self.plain_calls(function, request)
+        interval = 0 if request.one_by_one else PROGRESS_SECONDS
+        ready, sent = [], time.monotonic()
+        for outcome in outcomes:
+            if (trouble := outcome[2]) and trouble["kind"] == "memory":
                 self.send("memory", trouble.get("place"))
                 return
-            outcomes.append((value, printed.text and wire.encodable(printed.text), trouble))
+            ready.append(outcome)
             if (now := time.monotonic()) - sent >= interval:
-                self.send("outcomes", outcomes)
-                outcomes, sent = [], now
-        if outcomes:
-            self.send("outcomes", outcomes)
+                self.send("outcomes", ready)
+                ready, sent = [], now
+        if ready:
+            self.send("outcomes", ready)
+
+    def plain_calls(self, function: Any, request: wire.Request) -> Iterator[Outcome]:
+        printed, name, room = self.printed, request.function, request.room
+        for packed in request.calls:
+            printed.text = ""
+            value, trouble = self.attempt(function, name, codec.unpack(bytes(packed)), room)
+            yield value, printed.text and wire.encodable(printed.text), trouble
+
+    def try_versions(self, function: Any, request: wire.Request) -> Iterator[Outcome]:
+        calls = [(request.function, bytes(each)) for each in request.calls]
+        for call in calls:
+            if call not in self.step_limits:
+                unedited = functools.partial(self.counted, function, call[1], 0)
+                self.step_limits[call] = step_limit(unedited, len(call[1]))
+        for version in request.versions:
+            try:
+                with patched(version):
+                    outcomes = self.run_version(function, calls, request.room)
+            except Exception:  # that edit is not Python, or that function cannot be patched
+                outcomes = [(None, "", explain.trouble("syntax", ""))] * len(calls)
+            yield from outcomes
+
+    def run_version(
+        self, function: Any, calls: list[tuple[str, bytes]], room: int
+    ) -> list[Outcome]:
+        """A version that runs out of steps is no repair, so it is not tried further."""
+        outcomes: list[Outcome] = []
+        for call in calls:
+            outcomes.append(
+                self.counted(function, call[1], room, StepCounter(self.step_limits[call]))
+            )
+            if (trouble := outcomes[-1][2]) and trouble["kind"] == "timeout":
+                break
+        return outcomes + [(None, "", outcomes[-1][2])] * (len(calls) - len(outcomes))
+
+    def counted(self, function: Any, packed: bytes, room: int, counter: StepCounter) -> Outcome:
+        """Nobody reads what goes wrong here, so it is not explained."""
+        arguments = codec.unpack(packed)
+        try:
+            with counter:
+                value = function(*arguments, **getattr(arguments, "keywords", {}))
+            return codec.encode_result(value, room), "", None, counter.steps
+        except (OutOfSteps, MemoryError):
+            return None, "", explain.trouble("timeout", ""), counter.limit
+        except BaseException as error:
+            types = [kind.__name__ for kind in type(error).__mro__]
+            return (
+                None,
+                "",
+                explain.trouble("raised", explain.text_of(error), types=types),
+                counter.steps,
+            )
 
     def attempt(
         self, function: Any, name: str, arguments: Sequence[object], room: int

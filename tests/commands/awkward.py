@@ -34,10 +34,7 @@ def body(statements, *result, **more):
 
 def before_returning(statements, *result, **more):
     return gini(
-        "import os, sys\n"
-        + GINI.replace("    total = sum", f"    {statements}\n    total = sum").replace(
-            "    n0 = total", f"    {statements}\n    total"
-        ),
+        "import os, sys\n" + GINI.replace("    n0 = total", f"    {statements}\n    total"),
         *result,
         **more,
     )

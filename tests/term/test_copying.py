@@ -73,7 +73,7 @@ def test_an_honest_class_raises_no_flag_and_each_kind_of_copying_does(honest):
 
     numbers, program, reference = signs(honest)
     assert "of student001 are right for the numbers of student002" in numbers
-    assert program.startswith("student003, student004: The same whole submission")
+    assert program.startswith("student003 · student004: The same whole submission")
     assert reference.startswith("student005: The reference solution's own code")
     rows = gradebook(honest / "marks")
     assert {rows[f"student00{n}"]["note"] for n in (1, 3, 4, 5)} == {""}

@@ -152,7 +152,7 @@ class CodeInspection:
             name = f"{self.private('mistakes.py')}: {mistake.behaviour.__name__}"
             caller = self._standing_in(**{mistake.of: mistake.behaviour})
             failed = self._failed(caller)
-            feedback = Feedback(self.rubric.practice(self.exercise), caller)
+            feedback = Feedback(self.exercise.id, self.rubric.practice(self.exercise), caller)
             found = {each.id for each in feedback.diagnose(failed, catalogues)}
             if not failed:
                 yield f"{name} earns full marks. Add a family of inputs that shows it."

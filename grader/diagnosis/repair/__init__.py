@@ -1,0 +1,1 @@
+"""Finds the faulty line, by searching small edits of the student's own code for one that passes."""
