@@ -27,6 +27,7 @@ from grader.course.solutions import Solutions
 from grader.course.trust import find_course
 from grader.diagnosis.describe import call_text
 from grader.marking.hidden import HiddenRubric
+from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
 from grader.marking.stand_in import behaviour
 from grader.marking.work import Work
@@ -294,7 +295,7 @@ def main(root: Path | None, verbose: bool, only: tuple[str, ...]) -> None:
 
     rubric, total = HiddenRubric(course, exercises), Counter[str]()
     with Launcher(course.environment) as launcher:
-        marker = Marker(course, rubric, launcher.runner())
+        marker = Marker(course, rubric, launcher.runner(), detail=Detail(search=False))
         for exercise in exercises:
             trial = Trial(marker, rubric.solutions, exercise, verbose)
             verdicts = Counter(map(trial.verdict, mutants_of(rubric.solutions, exercise)))

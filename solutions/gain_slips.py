@@ -21,14 +21,14 @@ class Measured(NamedTuple):
 
 
 def children_summed(split: Measured) -> object:
-    """You add up the children's impurities as they are. Weight each by its share of the
-    examples."""
+    """The children's impurities count in full in your result. Each should count by its share of
+    the examples."""
     return split.parent - sum(split.impurities)
 
 
 def children_averaged(split: Measured) -> object:
-    """You take a plain average of the children, so a tiny child counts as much as a large one.
-    Weight each by its share of the examples."""
+    """Every child counts equally in your result, a tiny one as much as a large one. Each should
+    count by its share of the examples."""
     sizes = {len(split.shares), sum(share > 0 for share in split.shares)}
     return AnyOf(*(split.parent - sum(split.impurities) / size for size in sizes))
 
@@ -54,14 +54,13 @@ def sign_reversed(split: Measured) -> object:
 
 
 def returns_in_loop(split: Measured) -> object:
-    """Only the first child is taken away. Every child has a term. (In code: is `return` indented
-    inside the loop?)"""
+    """Only the first child is taken away. Every child has a term."""
     first_filled = next(t for t, share in zip(split.terms, split.shares, strict=True) if share)
     return AnyOf(split.parent - first_filled, split.parent - split.terms[0])
 
 
 def two_children_assumed(split: Measured) -> object:
-    """You assume that there are two children. A split may have any number."""
+    """Your result allows for two children only. A split may have any number."""
     gain = split.parent - sum(split.terms[:2])
     return gain if len(split.shares) == 2 else AnyOf(gain, WRONG_LENGTH)
 

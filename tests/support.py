@@ -90,7 +90,7 @@ def statuses(result, name):
 
 
 def diagnoses(result, name):
-    return [each["id"] for each in exercise(result, name)["diagnoses"]]
+    return [each["id"] for each in exercise(result, name)["diagnoses"] if each["kind"] != "repair"]
 
 
 def gradebook(out):

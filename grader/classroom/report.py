@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.classroom.copying import Sign, Traces
 from grader.classroom.students import Student
-from grader.core.result import Evidence, Result
+from grader.core.result import Evidence, Location, Result
 
 _BINS = 10
 
@@ -85,6 +85,7 @@ class ClassReport:
         self.signs: list[Sign] = []
         self.written: dict[tuple[str, str], str] = {}  # by student and question
         self.traces: dict[str, Traces] = {}
+        self.repairs: dict[str, list[tuple[Location, list[str]]]] = {}
         self._items: dict[tuple[str, str], Difficulty] = {}
         self._misconceptions: dict[str, Group] = {}
         self._unexplained: dict[tuple[str, int], Group] = {}
@@ -103,6 +104,8 @@ class ClassReport:
         for key, (call, gave) in findings.evidence.hidden_failures.items():
             if key in self._items:
                 self._items[key].failures.setdefault(call, []).append((student, gave))
+        if findings.evidence.repairs:
+            self.repairs[student] = findings.evidence.repairs
         for exercise, name, message in findings.misconceptions:
             self._misconceptions.setdefault(name, Group(message)).add(exercise, student)
         for exercise, (fingerprint, example) in findings.evidence.unexplained.items():

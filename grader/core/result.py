@@ -50,6 +50,7 @@ class Plot(Struct, frozen=True, tag="plot", tag_field="kind"):
 class Node(Struct, frozen=True):
     label: str
     children: tuple[tuple[str, "Node"], ...] = ()
+    remark: str = ""  # whatever else the node holds
 
 
 class Drawing(Struct, frozen=True, tag="drawing", tag_field="kind"):
@@ -173,6 +174,20 @@ class ExerciseResult(Struct):
     def add_up(self) -> None:
         self.score = total([item.score for item in self.items])
         self.max_score = total([item.max_score for item in self.items])
+
+    @property
+    def code_diagnoses(self) -> list[Diagnosis]:
+        checks = {item.id for item in self.items if item.kind == "check"}
+        return [each for each in self.diagnoses if not checks.isdisjoint(each.items)]
+
+    def lines_at_fault(self, listing: Listing) -> set[int]:
+        """Those of repairs; or else those that crash or never end."""
+        places = [each.location for each in self.diagnoses if each.location] or [
+            item.location
+            for item in self.items
+            if item.location and item.status in ("error", "timeout")
+        ]
+        return {at.line for at in places if (at.file, at.cell) == (listing.file, listing.cell)}
 
     def diagnoses_of(self, item: Item) -> list[Diagnosis]:
         return [diagnosis for diagnosis in self.diagnoses if item.id in diagnosis.items]

@@ -130,13 +130,16 @@ class Feedback:
     def faults(self, checks: Collection[str]) -> list[Fault]:
         """Of these checks, where the student's code did run."""
         wrong = [(c, t) for c in self._practice.probes if c in checks for t in self._wrong_in(c)]
+        # A call that never reached the code is the first thing to put right.
+        blocked = {c for c, t in wrong if t.outcome.trouble and t.outcome.trouble.kind not in _RAN}
+        wrong = [each for each in wrong if each[0] not in blocked]
         by_function: dict[str, list[tuple[str, Trial]]] = {}
         for check, trial in [
             *wrong,
             *(each for each in self._searched.items() if each[0] in checks),
         ]:
             trouble = trial.outcome.trouble
-            if not trouble or (trouble.kind in _RAN and "NotImplementedError" not in trouble.types):
+            if not trouble or "NotImplementedError" not in trouble.types:
                 by_function.setdefault(trial.probe.function, []).append((check, trial))
         return [self._fault(function, wrong) for function, wrong in by_function.items()]
 

@@ -8,8 +8,7 @@ from grader.core.practice import Curve, Diagram
 from grader.core.result import Drawing, Node, Plot
 from grader.diagnosis.describe import value_text
 
-_MAX_DEPTH = 6
-_MAX_CHILDREN = 8
+_MOST_CHILDREN = (20, 6, 4, 4, 3, 2)  # at each depth
 _MAX_LABEL = 40
 
 
@@ -18,7 +17,7 @@ def picture(figure: Curve | Diagram, caller: Caller) -> Plot | Drawing | None:
     if isinstance(figure, Diagram):
         [outcome] = caller(figure.batch)
         return (
-            Drawing(figure.title, _node(outcome.value, figure, _MAX_DEPTH))
+            Drawing(figure.title, _node(outcome.value, figure, 0))
             if outcome.value is not None
             else None
         )
@@ -38,13 +37,16 @@ def picture(figure: Curve | Diagram, caller: Caller) -> Plot | Drawing | None:
 
 
 def _node(value: Any, figure: Diagram, depth: int) -> Node:
-    if not (isinstance(value, dict) and isinstance(value.get(figure.children), dict) and depth):
+    if not (isinstance(value, dict) and isinstance(value.get(figure.children), dict)):
         return Node(_label(value))
-    children = list(value[figure.children].items())[:_MAX_CHILDREN]
-    return Node(
-        _label(value.get(figure.label)),
-        tuple((_label(edge), _node(child, figure, depth - 1)) for edge, child in children),
-    )
+    branches = list(value[figure.children].items())
+    drawn = branches[: _MOST_CHILDREN[depth]] if depth < len(_MOST_CHILDREN) else []
+    children = [(_label(edge), _node(child, figure, depth + 1)) for edge, child in drawn]
+    if left_out := len(branches) - len(drawn):
+        children.append(("", Node(f"{left_out} more")))
+    others = (key for key in value if key not in (figure.label, figure.children))
+    remark = ", ".join(f"{_label(key)}: {_label(value[key])}" for key in others)
+    return Node(_label(value.get(figure.label)), tuple(children), remark[:_MAX_LABEL])
 
 
 def _label(value: Any) -> str:

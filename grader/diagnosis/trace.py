@@ -10,7 +10,7 @@ from grader.core.result import Table, Trace, Working
 from grader.diagnosis.describe import value_text
 
 _FIRST_ROWS, _LAST_ROWS = 8, 4
-_LONGEST_CODE, _LONGEST_VALUE, _MOST_CHANGES = 44, 44, 3
+_LONGEST_CODE, _LONGEST_VALUE, _MOST_CHANGES = 36, 44, 3
 _MOST_REMARKS = 2
 _AS_SHOWN = 0.00006  # a working has four decimals
 
@@ -33,11 +33,12 @@ def trace_of(
         for at, (step, where) in enumerate(located)
         if (effect := _effect(step, where) or _branch(located[at : at + 2]))
     ]
-    if len(rows) > _FIRST_ROWS + _LAST_ROWS + 1:
+    is_endless = trouble and trouble.kind != "raised"
+    if len(rows) > _FIRST_ROWS + _LAST_ROWS + 1 and not is_endless:
         rows = [row for row in rows if row[2] not in ("yes", "no")] or rows
     if len(rows) > _FIRST_ROWS + _LAST_ROWS + 1:
         rows[_FIRST_ROWS:-_LAST_ROWS] = [["...", "", "more steps"]]
-    if trouble and trouble.kind != "raised":
+    if is_endless:
         rows[_FIRST_ROWS:] = [["...", "", "and so on"]] * bool(rows)
     elif trouble and trouble.place and (crash := locate(trouble.place)):
         rows.append([str(crash.line), _cut(crash.text, _LONGEST_CODE), "stops here"])
@@ -47,6 +48,15 @@ def trace_of(
         return None
     remarks = list(dict.fromkeys(_remarks(steps, working)))[:_MOST_REMARKS] if working else []
     return Trace(Table(["line", "your code", "what it does"], rows), remarks)
+
+
+def endless_loop(steps: Sequence[Step], locate: Callable[[Place], Line | None]) -> Place | None:
+    """The outermost `while` that is still going round at the end of these steps."""
+    lines = {step.place: locate(step.place) for step in steps[len(steps) // 2 :]}
+    loops = {
+        at: line.indent for at, line in lines.items() if line and line.text.startswith("while")
+    }
+    return min(loops, key=loops.__getitem__, default=None)
 
 
 def _cut(text: str, length: int) -> str:
@@ -85,10 +95,11 @@ def _remarks(steps: Sequence[Step], working: Working) -> Iterator[str]:
     for value in (v for step in reversed(steps) for v in (*step.returned, *step.changed.values())):
         # A round number could be a quantity of the working by chance.
         if is_number(value) and abs(round(value, 2) - value) > _AS_SHOWN:
-            is_result = value in steps[-1].returned
-            named = working.quantities.items() or (
-                _in_the_table(working.table) if is_result else ()
-            )
+            is_result = any(value is each for each in steps[-1].returned)
+            named = [
+                *working.quantities.items(),
+                *_in_the_table(working.table if is_result else None),
+            ]
             for words, quantity in named:
                 if abs(value - quantity) < _AS_SHOWN:
                     yield f"{_shown(value)} is {words}."

@@ -10,7 +10,7 @@ from grader.course.model import Exercise
 from grader.diagnosis.feedback import Fault, Feedback
 from grader.diagnosis.repair.findings import changed_lines, findings
 from grader.diagnosis.repair.versions import Version
-from grader.diagnosis.trace import trace_of
+from grader.diagnosis.trace import endless_loop, trace_of
 from grader.marking.repairing import Repairer
 from grader.marking.rubric import Rubric
 from grader.marking.suspects import Repairs, with_repairs
@@ -125,7 +125,10 @@ class Investigation:
             where = item.location
             feedback.show(trial, item)
             item.trace = trace
-            item.location = where if where and where.part else item.location
+            if item.status == "timeout":  # where the clock happened to stop it says less
+                item.location = self._work.locate(endless_loop(steps, self._work.line_at)) or where
+            if where and where.part:
+                item.location = where
 
 
 def _checks_of(faults: Sequence[Fault]) -> set[str]:

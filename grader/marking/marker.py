@@ -112,6 +112,9 @@ def _message_lines(item: Item, diagnoses: Sequence[Diagnosis]) -> Iterator[str]:
         if example.returned:
             yield f"Returned: {example.returned}"
         yield f"Expected: {example.expected}"
+    if item.trace:
+        yield from (f"  {line}: {effect}" for line, _, effect in item.trace.table.rows)
+        yield from item.trace.remarks
     if item.location and item.needs_work:
         yield f"At {item.location}  {item.location.text}".strip()
 

@@ -9,7 +9,7 @@ from grader.core.result import Node, Plot
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 386, 12, 212
 _WILD = 3  # the student's values are drawn up to this many times the true curve's range
-_CHARACTER_WIDTH, _LEVEL_HEIGHT = 7.6, 78
+_CHARACTER_WIDTH, _LEVEL_HEIGHT = 7.6, 92
 
 
 class Axes(NamedTuple):
@@ -74,6 +74,7 @@ class Box(NamedTuple):
     label: str
     is_leaf: bool
     edge: str
+    remark: str
     parent: tuple[float, float] | None
 
 
@@ -89,7 +90,7 @@ def layout(root: Node) -> Layout:
 
 
 def _width(node: Node, edge: str) -> float:
-    own = _CHARACTER_WIDTH * max(len(node.label), len(edge), 4) + 36
+    own = _CHARACTER_WIDTH * max(len(node.label), len(edge), len(node.remark), 4) + 36
     return round(max(own, sum(_width(child, label) for label, child in node.children)), 1)
 
 
@@ -104,6 +105,7 @@ def _boxes(
         node.label,
         not node.children,
         edge,
+        node.remark,
         parent,
     )
     left = x - sum(_width(child, label) for label, child in node.children) / 2

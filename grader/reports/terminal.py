@@ -146,7 +146,7 @@ class _Report:
             screen.text(repair.message, 2, fg="yellow")
             self._line(repair.location)
             for line in repair.changes or []:
-                screen.code(line, 4, fg="green" if line[0] == "+" else "red")
+                screen.code(line, 4, fg={"+": "green", "-": "red"}.get(line[0]))
         if item.example:
             self._example(item.example)
         if item.trace:

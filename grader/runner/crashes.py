@@ -143,6 +143,8 @@ def _wrong_type(error: Any, site: CrashSite) -> str:
         case ast.Subscript(container) if "does not support item" in str(error):
             return f"{site.described(container)}, which cannot be changed."
     uncalled = [each for each in site.operands if callable(site.value(each))]
+    if uncalled and "'type' object" in str(error):
+        return f"`{site.text(uncalled[0])}` is Python's own name for a type, and none of yours."
     if uncalled and re.search("'(builtin_function_or_method|function|method)'", str(error)):
         return f"`{site.text(uncalled[0])}` is a function, and has not been called with ( )."
     numbers = [each for each in site.operands if isinstance(site.value(each), int | float)]

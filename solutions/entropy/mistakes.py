@@ -34,14 +34,14 @@ def natural_log(counts: Counts) -> object:
 
 @mistake(of="entropy")
 def base_ten(counts: Counts) -> object:
-    """You used the logarithm to base 10. Bits count halvings, so the base is 2."""
+    """Your values are those of the logarithm to base 10. Bits count halvings, so the base is 2."""
     return entropy(counts) * math.log10(2)
 
 
 @mistake(of="entropy")
 def base_is_class_count(counts: Counts) -> object:
-    """You use the number of classes as the logarithm's base. Bits are base 2, however many
-    classes there are."""
+    """Your values are those of a logarithm whose base is the number of classes. Bits are base 2,
+    however many classes there are."""
     if len(counts) == 1:
         return AnyOf(0, UNDEFINED)
     bases = {len(counts), max(2, sum(count > 0 for count in counts))}
@@ -50,7 +50,7 @@ def base_is_class_count(counts: Counts) -> object:
 
 @mistake(of="entropy")
 def no_minus_sign(counts: Counts) -> object:
-    """The minus sign is missing. Each log p is negative, and entropy never is."""
+    """Your values have the wrong sign. Each log p is negative, and entropy never is."""
     return -entropy(counts)
 
 
@@ -77,8 +77,8 @@ def absent_class_zeroes(counts: Counts) -> object:
 
 @mistake(of="entropy")
 def two_classes(counts: Counts) -> object:
-    """You assume that there are two classes. Add one term for every class, however many there
-    are."""
+    """Your result allows for two classes only. Entropy has one term for every class, however many
+    there are."""
     return _binary(counts)
 
 
@@ -99,7 +99,8 @@ def two_classes_in_nats_unguarded(counts: Counts) -> object:
 
 @mistake(of="entropy")
 def counts_not_divided(counts: Counts) -> object:
-    """You use the counts as if they were proportions. Divide each by the total first."""
+    """Your result is what the formula gives on the counts themselves. It needs proportions: each
+    count over the total."""
     return sum(_terms(counts))
 
 
@@ -113,23 +114,21 @@ def unweighted_surprises(counts: Counts) -> object:
 
 @mistake(of="entropy")
 def counts_as_labels(counts: Counts) -> object:
-    """You treat the list as labels, and count how often each number occurs. It already holds the
-    counts: [9, 5] is 14 examples."""
+    """Your result is the entropy of how often each number occurs in the list. The list already
+    holds the counts: [9, 5] is 14 examples."""
     return entropy(list(Counter(counts).values()))
 
 
 @mistake(of="entropy")
 def returns_in_loop(counts: Counts) -> object:
-    """Only the first class's term is there. Add a term for every class. (In code: is `return`
-    indented inside the loop?)"""
+    """Only the first class's term is in your result. Entropy has a term for every class."""
     first = _terms(proportions(counts))[0]
     return first if counts[0] else AnyOf(first, 0)
 
 
 @mistake(of="entropy")
 def last_term_only(counts: Counts) -> object:
-    """Only the last class's term is there. Add a term for every class. (In code: `=` replaces a
-    total and `+=` adds to it.)"""
+    """Only the last class's term is in your result. Entropy adds up a term for every class."""
     last = _terms(proportions(counts))[-1]
     return last if counts[-1] else AnyOf(last, 0)
 
@@ -142,5 +141,5 @@ def gini_instead(counts: Counts) -> object:
 
 @mistake(of="entropy")
 def empty_node_accepted(counts: Counts) -> object:
-    """A node with no examples has no entropy. Check the total first, and raise ValueError."""
+    """A node with no examples has no entropy, and should raise ValueError. Yours does not."""
     return entropy(counts) if sum(counts) else UNGUARDED

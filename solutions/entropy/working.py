@@ -12,6 +12,7 @@ def terms(counts: list[float]) -> Working:
         f"The terms add up to {entropy(counts) + 0:.4f} bits.",
         log_table(counts, "log2", math.log2),
         r"H = -\sum_i p_i \log_2 p_i",
+        quantities={"the entropy": entropy(counts), "minus the entropy": -entropy(counts)},
     )
 
 

@@ -32,8 +32,8 @@ def worst_split(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="best_split")
 def feature_entropy(rows: Rows, features: Names, target: str) -> object:
-    """You measure how mixed the feature's own values are. Group the rows by the feature, then
-    measure the entropy of the target within each group."""
+    """Your choice follows how mixed the feature's own values are. What matters is how mixed the
+    target is within each of the feature's groups."""
     return best_by(spread, rows, features, target)
 
 
@@ -44,8 +44,8 @@ def least_feature_entropy(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="best_split")
 def no_gain_unhandled(rows: Rows, features: Names, target: str) -> object:
-    """When no split helps, you end up with no feature. If the best gain so far starts at 0, a gain
-    of 0 never beats it: start lower."""
+    """When no split has any gain, you end up with no feature. They all tie then, so any of them is
+    right."""
     if max(gains(rows, features, target).values()) > _NOISE:
         return best_splits(rows, features, target)
     return AnyOf(_NOTHING_CHOSEN, *features)  # rounding can leave a gain just above 0
@@ -53,8 +53,8 @@ def no_gain_unhandled(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="best_split")
 def best_starts_at_one(rows: Rows, features: Names, target: str) -> object:
-    """Your best-so-far seems to start at 1, and on some tables nothing beats it. Entropy can be
-    above 1 and gain below it: start from infinity, or use min or max."""
+    """Your choice is right only where the best score passes 1. Entropy can be above 1 and gain
+    below it, and the best must win whatever its size."""
     before = entropy(nodes(rows, features[0], target)[0])
     left = before - max(gains(rows, features, target).values())
     if left < 1 - _NOISE:
@@ -85,8 +85,7 @@ def name_and_gain(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="best_split")
 def always_first(rows: Rows, features: Names, target: str) -> object:
-    """The first feature wins every time. Is `return` inside the loop? Or do all features score
-    the same, as when you count the feature's values and not the target's?"""
+    """The first feature wins every time, whatever the gains are."""
     if gains(rows, features[:1], target)[features[0]] > _NOISE:
         return features[0]
     return AnyOf(features[0], None)
@@ -94,25 +93,25 @@ def always_first(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="best_split")
 def best_not_updated(rows: Rows, features: Names, target: str) -> object:
-    """The last useful feature wins every time. When you find a better feature, remember its gain
-    as well as its name."""
+    """A feature at the end of the list wins, even where an earlier one has a larger gain."""
     useful = [name for name, gain in gains(rows, features, target).items() if gain > _NOISE]
     return AnyOf(*features[features.index(useful[-1]) :]) if useful else AnyOf(*features)
 
 
 @mistake(of="best_split")
 def gini_instead(rows: Rows, features: Names, target: str) -> object:
-    """You rank the features by Gini gain. It often agrees with information gain, but not always."""
+    """Your choices are those of Gini gain. It often agrees with information gain, but not
+    always."""
     return best_by(gini_gain, rows, features, target)
 
 
 @mistake(of="best_split")
 def gain_ratio_instead(rows: Rows, features: Names, target: str) -> object:
-    """You rank the features by gain ratio. Here the plain information gain is wanted."""
+    """Your choices are those of gain ratio. Here the plain information gain is wanted."""
     return best_by(ratio, rows, features, target)
 
 
 @mistake(of="best_split")
 def features_ignored(rows: Rows, features: Names, target: str) -> object:
-    """You consider every column of the table. Choose only among those in `features`."""
+    """You can choose a column that is not in `features`. Only those are allowed."""
     return best_splits(rows, [name for name in rows[0] if name != target], target)

@@ -20,8 +20,8 @@ def plain_gain(parent: Counts, children: list[Counts]) -> object:
 
 @mistake(of="gain_ratio")
 def divides_by_parent_entropy(parent: Counts, children: list[Counts]) -> object:
-    """You divide by the parent's entropy. Split information is the entropy of the children's
-    sizes, whatever their classes."""
+    """Your result is the gain over the parent's entropy. Split information is the entropy of the
+    children's sizes, whatever their classes."""
     return _divided(information_gain(parent, children), entropy(parent))
 
 
@@ -33,7 +33,7 @@ def upside_down(parent: Counts, children: list[Counts]) -> object:
 
 @mistake(of="gain_ratio")
 def mixed_units(parent: Counts, children: list[Counts]) -> object:
-    """One half of your ratio is in bits and the other in nats. Use one logarithm for both."""
+    """Your ratio is off by the factor between bits and nats. Its two halves need the same unit."""
     return gain_ratio(parent, children) / math.log(2)
 
 
@@ -44,7 +44,8 @@ def gain_in_nats(parent: Counts, children: list[Counts]) -> object:
 
 @mistake(of="gain_ratio")
 def zero_split_unguarded(parent: Counts, children: list[Counts]) -> object:
-    """When one child takes every example, you divide by 0. Return 0 there."""
+    """When one child takes every example, the split information is 0 and your code breaks. The
+    answer there is 0."""
     return gain_ratio(parent, children) if split_information(children) else UNDEFINED
 
 

@@ -12,4 +12,5 @@ def parts(parent: Counts, children: list[Counts]) -> Working:
         f"The gain ratio is {abs(gain_ratio(parent, children)):.4f}.",
         table(["gain", "children's sizes", "split information"], [row]),
         r"\frac{\text{gain}}{\text{split information}}",
+        quantities={"the information gain": row[0], "the split information": row[2]},
     )

@@ -23,8 +23,8 @@ def _binary(counts: Counts, scale: float = 1) -> AnyOf:
 
 @mistake(of="gini")
 def two_classes(counts: Counts) -> object:
-    """You assume that there are two classes. Take away one square for every class, however many
-    there are."""
+    """Your result allows for two classes only. Gini impurity takes away one square for every class,
+    however many there are."""
     return _binary(counts)
 
 
@@ -42,8 +42,8 @@ def one_product(counts: Counts) -> object:
 
 @mistake(of="gini")
 def one_minus_each(counts: Counts) -> object:
-    """You take each square from 1 and add the results. Add the squares first, then subtract from
-    1 once."""
+    """Your result has a 1 for every class. The squares are added up first, and that sum is taken
+    from 1 once."""
     shares = proportions(counts)
     return AnyOf(sum(1 - p * p for p in shares), sum(1 - p * p for p in shares if p))
 
@@ -64,8 +64,8 @@ def no_one_minus(counts: Counts) -> object:
 
 @mistake(of="gini")
 def no_square(counts: Counts) -> object:
-    """You get 0 even for a mixed node. One way to get that is to leave out the square, since the
-    proportions themselves always add up to 1."""
+    """You get 0 even for a mixed node. The proportions themselves always add up to 1, and their
+    squares do not."""
     return 1 - sum(proportions(counts))
 
 
@@ -92,19 +92,19 @@ def misclassification(counts: Counts) -> object:
 
 @mistake(of="gini")
 def counts_not_divided(counts: Counts) -> object:
-    """You square the counts themselves. Divide each by the total first."""
+    """Your result is what the formula gives on the counts themselves. It needs proportions: each
+    count over the total."""
     return 1 - sum(count**2 for count in counts)
 
 
 @mistake(of="gini")
 def returns_in_loop(counts: Counts) -> object:
-    """Only the first class is in your result. Every class has a term. (In code: is `return`
-    indented inside the loop?)"""
+    """Only the first class's square is in your result. Every class has one."""
     shares = proportions(counts)
     return AnyOf(1 - shares[0] ** 2, 1 - next(p for p in shares if p) ** 2)
 
 
 @mistake(of="gini")
 def empty_node_accepted(counts: Counts) -> object:
-    """A node with no examples has no impurity. Check the total first, and raise ValueError."""
+    """A node with no examples has no impurity, and should raise ValueError. Yours does not."""
     return gini(counts) if sum(counts) else UNGUARDED

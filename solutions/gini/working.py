@@ -12,6 +12,10 @@ def squares(counts: list[float]) -> Working:
         f"The squares add up to {1 - gini(counts):.4f}, and 1 minus that is {gini(counts):.4f}.",
         table(["count", "p", "p squared"], rows),
         r"G = 1 - \sum_i p_i^2",
+        quantities={
+            "the sum of the squares; the impurity is what that leaves of 1": 1 - gini(counts),
+            "the Gini impurity": gini(counts),
+        },
     )
 
 

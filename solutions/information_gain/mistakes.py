@@ -23,8 +23,8 @@ by_gini = slips_of("gini_gain", partial(_measured, gini))
 
 @mistake(of="information_gain")
 def parent_taken_as_one(parent: Counts, children: list[Counts]) -> object:
-    """You take the parent's impurity to be a fixed number. That holds only for two evenly mixed
-    classes: work it out from the parent's counts."""
+    """Your result has a fixed number where the parent's impurity should be. That holds only for two
+    evenly mixed classes: it depends on the parent's counts."""
     return information_gain(parent, children) - entropy(parent) + 1
 
 

@@ -24,8 +24,8 @@ def natural_log(counts: Counts, base: float) -> object:
 
 @mistake(of="entropy_in_base")
 def base_ten(counts: Counts, base: float) -> object:
-    """You used the logarithm to base 10. On a calculator that is "log", and the natural one is
-    "ln"."""
+    """Your values are in base 10, whatever base is asked for. On a calculator that is "log", and
+    the natural one is "ln"."""
     return entropy_in_base(counts, 10)
 
 
@@ -38,13 +38,14 @@ def converted_backwards(counts: Counts, base: float) -> object:
 
 @mistake(of="entropy_in_base")
 def mixed_logs(counts: Counts, base: float) -> object:
-    """You divide an entropy in bits by a natural logarithm. Both logarithms must have one base."""
+    """Your result is an entropy in bits over a natural logarithm. Both logarithms must have one
+    base."""
     return entropy(counts) / math.log(base)
 
 
 @mistake(of="entropy_in_base")
 def no_minus_sign(counts: Counts, base: float) -> object:
-    """The minus sign is missing. Each log p is negative, and entropy never is."""
+    """Your values have the wrong sign. Each log p is negative, and entropy never is."""
     return -entropy_in_base(counts, base)
 
 
@@ -56,5 +57,5 @@ def zero_unguarded(counts: Counts, base: float) -> object:
 
 @mistake(of="entropy_in_base")
 def empty_node_accepted(counts: Counts, base: float) -> object:
-    """A node with no examples has no entropy. Check the total first, and raise ValueError."""
+    """A node with no examples has no entropy, and should raise ValueError. Yours does not."""
     return entropy_in_base(counts, base) if sum(counts) else UNGUARDED

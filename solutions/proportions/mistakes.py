@@ -6,7 +6,7 @@ from grader.authoring import AnyOf, mistake
 
 @mistake(of="class_counts")
 def never_adds_up(labels: list[str]) -> object:
-    """Every count is 1. When a label comes again, add to its count."""
+    """Every count is 1, even for a label that comes again."""
     return dict.fromkeys(labels, 1)
 
 
@@ -18,14 +18,14 @@ def starts_at_zero(labels: list[str]) -> object:
 
 @mistake(of="class_counts")
 def returns_in_loop(labels: list[str]) -> object:
-    """Only the first item of the list is dealt with. (In code: is `return` indented inside the
-    loop?)"""
+    """Only the first item of the list is in your result."""
     return {labels[0]: 1}
 
 
 @mistake(of="class_counts")
 def yes_no_only(labels: list[str]) -> object:
-    """You count only "Yes" and "No". Count whichever labels occur, and no others."""
+    """Only "Yes" and "No" are in your result. It should have whichever labels occur, and no
+    others."""
     counts = {label: labels.count(label) for label in ("Yes", "No")}
     return AnyOf(counts, counts | {"No": len(labels) - counts["Yes"]})
 
@@ -37,7 +37,7 @@ def first_share_only(counts: list[float]) -> object:
 
 @mistake(of="proportions")
 def two_classes(counts: list[float]) -> object:
-    """You assume that there are two classes. Give a share for every count, however many there
+    """Your result allows for two classes only. It needs a share for every count, however many there
     are."""
     if len(counts) == 2:
         return proportions(counts)
@@ -46,8 +46,8 @@ def two_classes(counts: list[float]) -> object:
 
 @mistake(of="proportions")
 def divides_by_class_count(counts: list[float]) -> object:
-    """You divide by the number of classes. Divide by the number of examples: the sum of the
-    counts."""
+    """Your shares are out of the number of classes. A share is out of the number of examples: the
+    sum of the counts."""
     return [count / len(counts) for count in counts]
 
 
@@ -66,7 +66,7 @@ def percentages(counts: list[float]) -> object:
 
 @mistake(of="proportions")
 def floor_division(counts: list[float]) -> object:
-    """Your shares are rounded down to whole numbers. `//` drops the fraction and `/` keeps it."""
+    """Your shares are rounded down to whole numbers. A share keeps its fraction."""
     return [count // sum(counts) for count in counts]
 
 
@@ -79,5 +79,5 @@ def drops_zeros(counts: list[float]) -> object:
 
 @mistake(of="proportions")
 def empty_node_accepted(counts: list[float]) -> object:
-    """A node with no examples has no proportions. Check the total first, and raise ValueError."""
+    """A node with no examples has no proportions, and should raise ValueError. Yours does not."""
     return proportions(counts) if sum(counts) else UNGUARDED

@@ -15,13 +15,13 @@ def natural_log(p: float) -> object:
 
 @mistake(of="surprise")
 def base_ten(p: float) -> object:
-    """You used the logarithm to base 10. Bits count halvings, so the base is 2."""
+    """Your values are those of the logarithm to base 10. Bits count halvings, so the base is 2."""
     return -math.log10(p)
 
 
 @mistake(of="surprise")
 def no_minus_sign(p: float) -> object:
-    """The minus sign is missing. The logarithm of a probability is negative, and surprise is
+    """Your values have the wrong sign. The logarithm of a probability is negative, and surprise is
     not."""
     return math.log2(p)
 
@@ -33,7 +33,8 @@ def negative_nats(p: float) -> object:
 
 @mistake(of="surprise")
 def multiplies_by_p(p: float) -> object:
-    """You multiply by p. That weighting belongs to entropy; one event's surprise has none."""
+    """Your result is p times the surprise. That weighting belongs to entropy; one event's surprise
+    has none."""
     return -p * math.log2(p)
 
 

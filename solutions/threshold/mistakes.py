@@ -47,8 +47,8 @@ def _unless_all_equal(values: Values, outcome: Callable[[], object]) -> object:
 
 @mistake(of="best_threshold")
 def cuts_between_equals(values: Values, labels: Labels) -> object:
-    """You score cuts that fall between two equal values. No threshold can part those: cut only
-    where the value changes."""
+    """Your choice counts on parting two equal values, which no threshold can do. A cut lies where
+    the value changes."""
     pairs = list(zip(values, labels, strict=True))
     orders = [sorted(pairs), sorted(pairs, key=lambda pair: pair[0])]
     return _unless_all_equal(values, lambda: AnyOf(*map(_by_position, orders)))
@@ -86,8 +86,8 @@ def empty_side_ties(values: Values, labels: Labels) -> object:
 
 @mistake(of="best_threshold")
 def not_sorted(values: Values, labels: Labels) -> object:
-    """You cut between values that are next to each other in the list. Sort them first, each with
-    its label."""
+    """Your choice depends on the order of the list. The cuts lie between values that are neighbours
+    in size."""
     cuts = [(one + other) / 2 for one, other in pairwise(values)]
     different = [(one + other) / 2 for one, other in pairwise(values) if one != other]
     return _unless_all_equal(
@@ -105,7 +105,8 @@ def split_in_place(values: Values, labels: Labels) -> object:
 
 @mistake(of="best_threshold")
 def labels_left_behind(values: Values, labels: Labels) -> object:
-    """You sort the values and leave the labels where they were. Sort them together, as pairs."""
+    """Your threshold is the best one for the values in order and the labels as they came. Each
+    label belongs with its own value."""
     return best_thresholds(sorted(values), labels)
 
 

@@ -20,8 +20,7 @@ def _runs_out(rows: Rows, features: Names, target: str) -> bool:
 
 @mistake(of="build_tree")
 def one_level(rows: Rows, features: Names, target: str) -> object:
-    """Your tree stops after one split. Grow a tree from each child's rows by calling build_tree
-    again."""
+    """Your tree stops after one split. Each child that is still mixed needs a tree of its own."""
     return Rules(stops=lambda r, f, t: is_pure(r, f, t) or f != features).trees(
         rows, features, target
     )
@@ -76,8 +75,8 @@ def not_the_majority(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="build_tree")
 def features_run_out(rows: Rows, features: Names, target: str) -> object:
-    """Rows that agree on every feature, but not on the label, break your code. Drop each
-    feature once it is used and, when none is left, return the majority label."""
+    """Rows that agree on every feature, but not on the label, break your code. A feature is used
+    once on the way down and, when none is left, the node is a leaf."""
     return (
         Raises(Exception)
         if _runs_out(rows, features, target)
@@ -87,8 +86,8 @@ def features_run_out(rows: Rows, features: Names, target: str) -> object:
 
 @mistake(of="build_tree")
 def shared_feature_list(rows: Rows, features: Names, target: str) -> object:
-    """A feature that one branch has used is missing from its siblings. Give each branch a new
-    list, and do not remove from a shared one."""
+    """A feature that one branch has used is missing from its siblings. Each branch may use any
+    feature that is not above it."""
 
     def grow(part: Rows, left: Names, order: Any) -> object:
         if not left or is_pure(part, left, target):

@@ -31,28 +31,28 @@ def standard_deviation(values: Values) -> object:
 
 @mistake(of="variance")
 def n_minus_one(values: Values) -> object:
-    """You divide by n - 1, as when estimating from a sample. A leaf's error is a plain mean:
-    divide by n."""
+    """Your result is over n - 1, as when estimating from a sample. A leaf's error is a plain mean,
+    over n."""
     n = len(values)
     return variance(values) * n / (n - 1) if n > 1 else AnyOf(0, UNDEFINED)
 
 
 @mistake(of="variance")
 def sum_of_squares(values: Values) -> object:
-    """This is the sum of the squared distances. Divide by n to get their mean."""
+    """This is the sum of the squared distances. Variance is their mean."""
     return variance(values) * len(values)
 
 
 @mistake(of="variance")
 def squared_too_late(values: Values) -> object:
-    """It looks as if you average the distances and then square. Square each distance first:
-    otherwise those above and below the mean cancel out."""
+    """You get 0 even for values that differ. Distances above and below the mean cancel out unless
+    each is squared first."""
     return 0
 
 
 @mistake(of="variance")
 def absolute_deviation(values: Values) -> object:
-    """You average the distances from the mean. Variance averages their squares."""
+    """This is the mean distance from the mean. Variance is the mean of the squared distances."""
     return mean([abs(value - mean(values)) for value in values])
 
 
@@ -63,13 +63,14 @@ def absolute_deviation_squared(values: Values) -> object:
 
 @mistake(of="variance")
 def mean_not_subtracted(values: Values) -> object:
-    """You square the values themselves. Square their distances from the mean."""
+    """This is the mean of the values' own squares. Variance squares their distances from the
+    mean."""
     return mean([value**2 for value in values])
 
 
 @mistake(of="variance")
 def empty_node_accepted(values: Values) -> object:
-    """A node with no values has no variance. Check for that first, and raise ValueError."""
+    """A node with no values has no variance, and should raise ValueError. Yours does not."""
     return variance(values) if values else UNGUARDED
 
 

@@ -20,6 +20,12 @@ def distances(values: Values) -> Working:
         f"The mean is {centre:g}, and the mean of the squares is {variance(values):g}.",
         table(["value", "distance", "squared"], rows),
         r"\frac{1}{n} \sum_j (y_j - \bar{y})^2",
+        quantities={
+            "the mean": centre,
+            "the variance": variance(values),
+            "the sum of the squared distances; the variance is their mean": variance(values)
+            * len(values),
+        },
     )
 
 
@@ -32,4 +38,10 @@ def weighted(children: list[Values]) -> Working:
         f"The parent's variance is {variance(parent):.4f}. Less the weighted column, that leaves "
         f"{abs(variance_reduction(children)):.4f}.",
         table(["child", "share", "variance", "weighted"], rows),
+        quantities={
+            "the parent's variance, before the children's is taken off": variance(parent),
+            "the children's variance; the reduction is what is left of the parent's": sum(
+                row[-1] for row in rows
+            ),
+        },
     )

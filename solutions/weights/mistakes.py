@@ -10,8 +10,8 @@ Classes = dict[str, float] | None
 def class_weights_ignored(
     labels: list[str], samples: Samples = None, classes: Classes = None
 ) -> object:
-    """The class weights make no difference to your result. Multiply each example by its class's
-    weight."""
+    """The class weights make no difference to your result. Each example's weight includes that of
+    its class."""
     return weighted_counts(labels, samples)
 
 
@@ -26,8 +26,8 @@ def sample_weights_ignored(
 
 @mistake(of="weighted_counts")
 def weights_added(labels: list[str], samples: Samples = None, classes: Classes = None) -> object:
-    """You add an example's two weights. They multiply: weight 2 in a class of weight 3 counts
-    as 6."""
+    """Your totals are those of an example's two weights added. They multiply: weight 2 in a class
+    of weight 3 counts as 6."""
     by_sample, by_class = weighted_counts(labels, samples), weighted_counts(labels, None, classes)
     return {label: by_sample[label] + by_class[label] for label in by_sample}
 
@@ -42,14 +42,15 @@ def added_when_both_given(
 
 @mistake(of="weighted_counts")
 def one_kind_wins(labels: list[str], samples: Samples = None, classes: Classes = None) -> object:
-    """When both kinds of weight are given, you use the sample weights alone. Use both."""
+    """When both kinds of weight are given, only the sample weights affect your result. Both
+    should."""
     return weighted_counts(labels, samples, None if samples else classes)
 
 
 @mistake(of="weighted_counts")
 def last_weight_only(labels: list[str], samples: Samples = None, classes: Classes = None) -> object:
-    """Each class ends up with the weight of just one example. Add up all of its examples. (In
-    code: `=` replaces a total and `+=` adds to it.)"""
+    """Each class ends up with the weight of just one example. Its total is that of all its
+    examples."""
     last = dict(zip(labels, samples or [1] * len(labels), strict=True))
     return weighted_counts(list(last), list(last.values()), classes)
 

@@ -99,7 +99,7 @@ def test_pipelines_run_in_a_clean_clone(platform, tmp_path):
         commands = done.stdout.split(f"\n::{token}::\n")[1].splitlines()
         assert all(line.startswith("::error file=") for line in commands)
         assert commands[0].startswith(
-            "::error file=entropy.py,line=4,title=entropy%3A Right for two classes.::"
+            "::error file=entropy.py,line=8,title=entropy%3A Right for two classes.::"
         )
         assert "%0A::warning::forged ##[error] 50%25" in commands[1]
         assert "Practice score 16 / 31" in (clone / "summary.md").read_text()

@@ -99,6 +99,7 @@ def test_a_workspace_remembers_its_course_but_a_handed_in_one_cannot_choose_it(t
 def test_hints_come_one_more_each_time_for_the_current_exercise(work):
     write(work, {"entropy.py": NATS})
     grader("check", cwd=work)
+    assert "Look at this part" in grader("hint", cwd=work, expect=0).said
     said = [grader("hint", cwd=work, expect=0).said for _ in range(4)]
     assert [text[:23] for text in said] == [f"Hint {n} of 3 for entropy" for n in (1, 2, 3, 3)]
     assert ("2." in said[0], "2." in said[1]) == (False, True)
@@ -145,7 +146,7 @@ def test_a_crash_shows_the_students_line_and_no_other_frame(work):
     said = grader("check", cwd=work).said
     assert "ZeroDivisionError" in said
     assert "gini.py:3 return counts[0] / total" in said
-    assert "gini([9, 5])" in said
+    assert "this divides by `total`, which is 0 here" in said
     assert "checks.py" not in said
 
 

@@ -14,6 +14,7 @@ from grader.core.result import ExerciseResult
 from grader.course.loader import load_course
 from grader.course.model import Exercise
 from grader.marking.hidden import HiddenRubric
+from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
 from grader.runner.launcher import Launcher
 from grader.submission.choosing import submission_of
@@ -60,7 +61,7 @@ SAMPLES = [
 ]
 
 
-def mark_samples(root: Path) -> dict[Sample, ExerciseResult]:
+def mark_samples(root: Path, samples: list[Sample], detail: Detail) -> dict[Sample, ExerciseResult]:
     """Each sample is handed in beside right answers to the earlier exercises."""
     course = load_course(root)
 
@@ -79,5 +80,5 @@ def mark_samples(root: Path) -> dict[Sample, ExerciseResult]:
 
     with Launcher(course.environment) as launcher:
         rubric = HiddenRubric(course, course.exercises)
-        marker = Marker(course, rubric, launcher.runner())
-        return {sample: mark(marker, rubric, sample) for sample in SAMPLES}
+        marker = Marker(course, rubric, launcher.runner(), detail=detail)
+        return {sample: mark(marker, rubric, sample) for sample in samples}

@@ -3,12 +3,13 @@
 import pytest
 
 from grader.course.loader import load_course
+from grader.marking.investigation import Detail
 from tests.curriculum.sample_marking import ROOT, SAMPLES, mark_samples
 
 
 @pytest.fixture(scope="module")
 def sheets():
-    return mark_samples(ROOT)
+    return mark_samples(ROOT, SAMPLES, Detail(search=False))
 
 
 def samples_where(wanted):

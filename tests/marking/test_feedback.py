@@ -78,7 +78,7 @@ def results(tmp_path_factory, quick_course):
 
 @pytest.mark.parametrize("name", PATTERNS)
 def test_the_engine_finds_patterns_by_itself(results, name):
-    [found] = exercise(results[name], "entropy")["diagnoses"]
+    [found, *_] = exercise(results[name], "entropy")["diagnoses"]
     assert (found["id"], found["kind"]) == (name, "pattern")
     assert PATTERNS[name][1] in found["message"]
 

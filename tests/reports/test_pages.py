@@ -161,3 +161,16 @@ def test_the_class_can_be_searched_and_sorted(browser, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.get_by_role("searchbox").fill("zoe")
     assert listed() == ["Zoë Roe"]
+
+
+def test_a_wide_tree_is_drawn_whole_and_stays_legible(browser, tmp_path):
+    source = """def build_tree(rows, features, target):
+    return {"feature": "Day", "default": "Yes", "branches": {f"D{n}": "No" for n in range(14)}}
+"""
+    write(tmp_path, {"tree.py": source})
+    grader("check", "--only", "tree", "--html", "report.html", cwd=tmp_path, expect=1)
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator(".tree rect.leaf").count() == 14
+    assert page.locator(".tree text", has_text="default: Yes").bounding_box()["height"] > 12
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

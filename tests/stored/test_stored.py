@@ -72,6 +72,7 @@ def test_a_workspace_keeps_its_marks_and_its_hints(term):
     marker.write_text(marker.read_text().replace("/srv/term", term.as_posix()))
     grader("list", "--course", term / "course", cwd=work, expect=0)
     assert marks(check(".", cwd=work)) == stored_marks(term, "workspace.json")
+    assert "Look at this part" in grader("hint", "surprise", cwd=work, expect=0).said
     assert "Hint 2 of 3" in grader("hint", "surprise", cwd=work, expect=0).said
 
 

@@ -147,7 +147,9 @@ class ExpressionEdits:
 
     def _constant(self, node: ast.Constant) -> Iterator[Edit]:
         code, value, parent = self._code, node.value, self._code.parents[node]
-        is_start = isinstance(parent, ast.Assign)
+        is_start = isinstance(
+            code.parents[parent] if isinstance(parent, ast.Tuple) else parent, ast.Assign
+        )
         question = (
             "is this the right value to start from?" if is_start else "is this the right value?"
         )

@@ -46,10 +46,10 @@ def _original_line(at: int, edited: list[str], original: list[str]) -> int:
 
 
 def changed_lines(before: Version, after: Version) -> list[str]:
-    """Each starts with - or +."""
+    """Each starts with - or +, or with a space if it is only there to show where."""
     return [
         f"{line[0]} {line[1:]}"
         for old, new in zip(before.sources, after.sources, strict=True)
-        for line in difflib.unified_diff(old.split("\n"), new.split("\n"), n=0)
-        if not line.startswith(("@@", "--- \n", "+++ \n"))
+        for line in difflib.unified_diff(old.split("\n"), new.split("\n"), n=1)
+        if line.strip() and not line.startswith(("@@", "--- \n", "+++ \n"))
     ]
