@@ -148,7 +148,8 @@ class Attempt:
         if example and not any(each.kind == "misconception" for each in sheet.diagnoses):
             gives = f"{example.call.splitlines()[-1]} gives {example.returned or 'an error'}"
             self.evidence.unexplained[exercise.id] = feedback.fingerprint(), gives
-        unexplained = [item.id for _, item in failing if item.id not in inherited]
+        waiting = self._follow_through.wait_for_earlier_work
+        unexplained = [item.id for _, item in failing if (exercise.id, item.id) not in waiting]
         self._investigation.look_into(exercise, sheet, feedback, clean, unexplained)
         places = [d.location for d in sheet.diagnoses] + [item.location for _, item in failing]
         for listing in map(self._work.listing, dict.fromkeys(each for each in places if each)):

@@ -30,6 +30,7 @@ class FollowThrough:
     ) -> None:
         self._work, self._outline, self._rubric, self._runner = work, outline, rubric, runner
         self._verdicts = verdicts
+        self.wait_for_earlier_work: set[tuple[str, str]] = set()  # exercise and check
 
     def restore(
         self, exercise: Exercise, failing: list[tuple[Check, Item]], sheet: ExerciseResult
@@ -128,6 +129,8 @@ class FollowThrough:
         if len(passed) < len(failing):
             advice = "until then, what you see here may show that mistake too"
             note = f"Finish your earlier work ({names}) first: {advice}."
+        if wrong:
+            self.wait_for_earlier_work |= {(exercise.id, check.id) for check, _ in failing}
         if wrong and Note(note) not in sheet.notes:
             sheet.notes.append(Note(note))
         return bool(passed)

@@ -46,6 +46,11 @@ def test_watch_walks_a_student_through(tmp_path, quick_course):
 
         write(tmp_path, {"entropy.py": NATS})
         terminal.expect("look like nats")
+        terminal.expect("Line 8: is this the function")
+        terminal.send("h")
+        terminal.expect("Look at this part of entropy.py:8")
+        terminal.send("t")
+        terminal.expect("what it does")
         terminal.send("l")
         terminal.expect("first_split +in progress")
         write(tmp_path, RIGHT | {"entropy.py": ENTROPY})
