@@ -1,4 +1,4 @@
-"""`python -m benchmarks [class] [student] [large] [commands]`: all four by default. Linux only."""
+"""`python -m benchmarks [class] [student] [large] [commands] [site]`: all by default. Linux only."""
 
 import contextlib
 import io
@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 
 import pexpect
 
@@ -29,10 +30,17 @@ from grader.core.zips import zipped
 from grader.course.workspace import find_workspace
 from grader.marking.session import Session
 from grader.runner.launcher import Launcher
+from tests.browsing import chromium, hosted, type_code
 from tests.synthetic import CORE, build_class, submission
 
 ONLY = ("--only", ",".join(CORE))
 SAVES = 20
+_SECONDS_TO_A_VERDICT = """() => new Promise((resolve) => {
+    const start = performance.now();
+    new MutationObserver(() => resolve((performance.now() - start) / 1000))
+        .observe(document.querySelector("#entropy .feedback .details"), { childList: true });
+    document.querySelector("#entropy [data-action=check]").click();
+})"""
 
 
 def report(title: str, times: dict[str, float]) -> None:
@@ -218,7 +226,34 @@ def time_commands(base: Path) -> None:
         print(f"{name:36} {medians({name: task}, 3, out)[name]:7.2f} s", flush=True)
 
 
+def time_site(base: Path) -> None:
+    print(f"export site: {seconds(partial(grader, 'export', 'site', base / 'site')):.1f} s")
+    size = sum(path.stat().st_size for path in (base / "site").rglob("*") if path.is_file())
+    right = submission(0)["entropy.py"]
+    with chromium() as browser, hosted(base / "site") as address:
+        assert browser, "Chromium is needed"
+        times: dict[str, list[float]] = {"text": [], "first verdict": [], "later verdicts": []}
+        for _ in range(5):
+            page, start = browser.new_context().new_page(), perf_counter()
+            page.goto(f"{address}#entropy", wait_until="commit")
+            page.wait_for_selector("#entropy-title")
+            times["text"].append(perf_counter() - start)
+            for log in ("log", "log2", "log10", "log", "log2"):
+                type_code(page, "entropy", right.replace("log2", log))
+                took = page.evaluate(_SECONDS_TO_A_VERDICT)
+                is_first = len(times["first verdict"]) < len(times["text"])
+                times["first verdict" if is_first else "later verdicts"].append(
+                    perf_counter() - start if is_first else took
+                )
+                page.wait_for_selector("#entropy .feedback[aria-busy=false]")
+            page.context.close()
+    for name, each in times.items():
+        print(f"Site, {name}: {statistics.median(each):.3f} s")
+    print(f"Site: {size / 1e6:.1f} MB")
+
+
 PARTS = {
+    "site": time_site,
     "class": time_classes,
     "student": time_one_student,
     "large": time_large,

@@ -57,7 +57,9 @@ FRACTIONAL_EXAMPLE = ([1.75, 0.75], [[1.5, 0.5], [0.25, 0.25]])
 
 
 def mixed_pair(rng: Random) -> list[int]:
-    return rng.sample(range(2, 26), 2)
+    """Never a node that the lesson's slider, which has 14 days, can be set to."""
+    pair = rng.sample(range(2, 26), 2)
+    return pair if 14 * pair[0] % sum(pair) else mixed_pair(rng)
 
 
 def mixed_triple(rng: Random) -> list[int]:

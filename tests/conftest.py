@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.browsing import chromium
 from tests.support import LINUX, ROOT, copy_course
 
 # The courses that a test names are trusted from then on, which must not outlast the run.
@@ -70,3 +71,11 @@ def installed(open_folder, uv, shared_python):
         wheel,
     )
     return next((open_folder / "venv").glob("[bS]*/grader*"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        if not launched:
+            pytest.skip("needs Chromium on PATH, or named in CHROMIUM")
+        yield launched

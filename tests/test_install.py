@@ -27,8 +27,10 @@ USERS = {"self": {}, "ordinary": ORDINARY}
 @pytest.fixture(scope="module")
 def from_git(open_folder, uv, shared_python):
     repository = open_folder / "repository"
-    for name in ("grader", "templates", "exercises", "solutions"):
-        shutil.copytree(ROOT / name, repository / name)
+    for name in ("grader", "templates", "exercises", "solutions", "web"):
+        shutil.copytree(
+            ROOT / name, repository / name, ignore=shutil.ignore_patterns("node_modules")
+        )
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, repository)
     commit_all(repository)

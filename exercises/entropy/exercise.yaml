@@ -16,6 +16,10 @@ brief: |
   A class with no examples never surprises anyone, so its term is 0, although $\log_2 0$ is
   undefined. With two classes, entropy runs from 0 bits (pure) to 1 bit (evenly mixed). With more
   classes it can go higher.
+
+  Entropy is also the number of bits that you can expect to need to name a label. With counts
+  2/1/1, call the first class `0` and the others `10` and `11`. Half the time you send one bit and
+  half the time two: 1.5 bits on average, which is that node's entropy. No code does better.
 code: {points: 8, functions: [entropy]}
 questions:
   - id: cricket

@@ -11,8 +11,9 @@ brief: |
   Gain favours features with many values. The **split information** measures how finely a split
   cuts. It is the entropy of the children's *sizes*, whatever their classes:
 
-  $$\text{split information} = -\sum_k \frac{n_k}{n} \log_2 \frac{n_k}{n}
-  \qquad \text{gain ratio} = \frac{\text{gain}}{\text{split information}}$$
+  $$\text{split information} = -\sum_k \frac{n_k}{n} \log_2 \frac{n_k}{n}$$
+
+  $$\text{gain ratio} = \frac{\text{gain}}{\text{split information}}$$
 
   If one child takes every example, nothing was split, and we call the ratio 0.
 

@@ -4,7 +4,7 @@ import base64
 import hashlib
 from importlib import metadata
 
-from grader.core.paths import ENGINE_INSTALLER, PACKAGE, TEMPLATES, files_under
+from grader.core.paths import ENGINE_INSTALLER, TEMPLATES, engine_sources, files_under
 from grader.core.zips import zipped
 from grader.reports.rendering import render
 from grader.runner.packages import distributions_of
@@ -20,15 +20,11 @@ def engine_files(packages: list[str]) -> dict[str, str | bytes]:
     """The wheel, and a `pyproject.toml` with which `uv run grader` installs it."""
     version = metadata.version(_DISTRIBUTION)
     stem = f"{_DISTRIBUTION.replace('-', '_')}-{version}"
-    files = {
-        f"grader/{name}": data
-        for name, data in files_under(PACKAGE).items()
-        if name.endswith(".py") and not name.startswith("bundled/")
-    }
+    files = engine_sources()
     files |= {
         f"grader/bundled/templates/{name}": data
         for name, data in files_under(TEMPLATES).items()
-        if not name.startswith("scaffold/")  # it has a worked exercise in it
+        if not name.startswith(("scaffold/", "site/"))  # the first has a worked exercise in it
     }
     extra = {each.name for name in packages for each in distributions_of(name)}
     needed = [*requirements(), *sorted(extra)]

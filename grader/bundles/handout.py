@@ -6,6 +6,7 @@ import msgspec
 from msgspec import structs
 
 from grader.bundles.engine import engine_files
+from grader.bundles.lesson import illustrations
 from grader.bundles.questions import SHEET_FILE, answers_form, sheet_page
 from grader.bundles.sheets import sheets_file
 from grader.classroom.enrolment import issued_students
@@ -26,8 +27,9 @@ class Handouts:
     ) -> None:
         course = rubric.solutions.course
         coded = [each for each in exercises if each.code]
+        taught = course.taught_with(exercises)
         practice = {each.id: rubric.practice(each).encoded() for each in coded}
-        self._handout = Handout(
+        self.handout = Handout(
             course.title,
             course.packages,
             course.limits,
@@ -38,18 +40,20 @@ class Handouts:
             withdrawn=manifest.withdrawn if manifest else [],
             stubs={each.id: stub_to_hand_out(course, each, exercises) for each in coded},
             files={name: course.data_files[name] for each in coded for name in each.files},
-            lesson=list(map(_without_questions, course.taught_with(exercises))),
+            lesson=list(map(_without_questions, taught)),
+            # With no set, students are asked the lesson's own numbers, which these work out.
+            illustrations=illustrations(rubric.solutions, taught) if manifest else {},
             practice=msgspec.Raw(msgspec.json.encode(practice)),
         )
         self.common = engine_files(course.packages) | {
-            each.file: self._handout.stubs[each.id] for each in coded
+            each.file: self.handout.stubs[each.id] for each in coded
         }
-        self.common |= self._handout.files
+        self.common |= self.handout.files
         self.common["README.md"] = render("handout/README.md.j2", title=course.title, shared=False)
         self.common[".gitignore"] = ".venv/\n.grader/\n__pycache__/\nuv.lock\n"
 
     def own_files(self, paper: Paper, student: str = "") -> dict[str, str | bytes]:
-        handout = structs.replace(self._handout, student=student, paper=without_keys(paper))
+        handout = structs.replace(self.handout, student=student, paper=without_keys(paper))
         return {
             SHEET_FILE: sheet_page(
                 handout.title, handout.exercises, handout.paper, student, handout.set_id
@@ -60,16 +64,20 @@ class Handouts:
 
     def for_the_class(self, manifest: Manifest) -> bytes:
         """One zip, which becomes a student's own when they give their id."""
-        papers = (
-            (student, msgspec.json.encode(without_keys(manifest.paper(student.id))))
-            for student in issued_students(manifest)
-        )
         shared: dict[str, str | bytes] = {
-            "README.md": render("handout/README.md.j2", title=self._handout.title, shared=True),
-            HANDOUT_FILE: msgspec.json.encode(self._handout),
-            SHEETS_FILE: sheets_file(papers, manifest.set_id),
+            "README.md": render("handout/README.md.j2", title=self.handout.title, shared=True),
+            HANDOUT_FILE: msgspec.json.encode(self.handout),
+            SHEETS_FILE: class_sheets(manifest),
         }
         return zipped({**self.common, **shared})
+
+
+def class_sheets(manifest: Manifest) -> bytes:
+    papers = (
+        (student, msgspec.json.encode(without_keys(manifest.paper(student.id))))
+        for student in issued_students(manifest)
+    )
+    return sheets_file(papers, manifest.set_id)
 
 
 def _without_questions(exercise: Exercise) -> Exercise:

@@ -13,6 +13,8 @@ from grader.core.paths import SHEETS_FILE
 from grader.course.asked import Paper
 from grader.course.stored import FORMAT, read_stored
 
+_ROUNDS = 200
+
 
 class _Sheets(msgspec.Struct, kw_only=True):
     format: int = FORMAT
@@ -21,7 +23,11 @@ class _Sheets(msgspec.Struct, kw_only=True):
 
 
 def _digest(handle: str, set_id: str) -> str:
-    return hashlib.pbkdf2_hmac("sha256", folded(handle).encode(), set_id.encode(), 500).hex()[:16]
+    """Not PBKDF2, which a browser's Python lacks."""
+    digest = f"{set_id} {folded(handle)}".encode(errors="replace")
+    for _ in range(_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    return digest.hex()[:16]
 
 
 def sheets_file(papers: Iterable[tuple[Student, bytes]], set_id: str) -> bytes:
@@ -42,8 +48,8 @@ def find_sheet(folder: Path, student: str, set_id: str) -> tuple[str, Paper]:
     sheets = read_stored(folder / SHEETS_FILE, _Sheets, "Unzip the handout again.")
     if not (own := sheets.owners.get(_digest(student, set_id))):
         raise GraderError(
-            f"This handout has no questions for '{student}', so nothing was changed. Check the "
+            f"There are no questions for '{student}', so nothing was changed. Check the "
             "id, with any zeros at its start, or give your email. If you joined late, ask your "
-            "instructor for a new handout."
+            "instructor to add you."
         )
     return own, msgspec.json.decode(sheets.papers[own], type=Paper)

@@ -12,6 +12,7 @@ from grader.core.errors import GraderError
 
 _EXAMPLES = """\b
 Students:
+  grader web                       do the course in your browser
   grader start work && cd work     get the exercises
   grader watch                     mark each time that you save
   grader check --html report.html  mark once, with pictures

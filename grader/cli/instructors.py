@@ -118,9 +118,13 @@ def grade(**options: Any) -> int:
 
 
 @click.command(
-    epilog=examples("export gradescope autograder.zip --set hw1", "export github pipelines")
+    epilog=examples(
+        "export site public --set hw1",
+        "export gradescope autograder.zip --set hw1",
+        "export github pipelines",
+    )
 )
-@click.argument("platform", type=click.Choice(["github", "gitlab", "gradescope"]))
+@click.argument("platform", type=click.Choice(["site", "github", "gitlab", "gradescope"]))
 @click.argument("out", type=click.Path(path_type=Path), required=False)
 @set_option
 @course_option
@@ -128,12 +132,17 @@ def grade(**options: Any) -> int:
 def export(
     platform: str, out: Path | None, problem_set: Path | None, course: Path | None, only: list[str]
 ) -> None:
-    """Write CI pipelines, or a Gradescope autograder."""
+    """Write a static site, CI pipelines, or a Gradescope autograder."""
     from grader.commands import export
     from grader.course.assignment import find_assignment
 
     assignment = find_assignment(course, problem_set, only)
-    if platform == "gradescope":
+    if platform == "site":
+        export.site(assignment, out := out or Path("site"))
+        say(f"Wrote {out}. Put it on any static host; it does not work when opened as a file.")
+        if not problem_set:
+            say("It is for self-study, and holds its questions' answers. For marks, add --set.")
+    elif platform == "gradescope":
         export.gradescope(assignment, out := out or Path("autograder.zip"))
         say(
             f"Wrote {out}. Upload it to Gradescope. It holds the solutions, "

@@ -180,4 +180,17 @@ def lesson(out: Path, course: Path | None, only: list[str], reveal: bool) -> Non
     say(f"Wrote {out}. Open it in your browser:\n{out.resolve().as_uri()}")
 
 
-COMMANDS = [start, check, watch, hint, list_exercises, reset, lesson]
+@click.command(epilog=examples("web", "web --only entropy,gini"))
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: 8314.")
+@common.set_option
+@course_option
+@only_option
+def web(port: int | None, problem_set: Path | None, course: Path | None, only: list[str]) -> None:
+    """Work through the course in your browser."""
+    from grader.commands.web import web
+    from grader.course.assignment import find_assignment
+
+    web(find_assignment(course, problem_set, only), port, say)
+
+
+COMMANDS = [web, start, check, watch, hint, list_exercises, reset, lesson]

@@ -10,7 +10,7 @@ from grader.classroom.enrolment import issued_students
 from grader.classroom.overrides import BLANK_OVERRIDES
 from grader.core.errors import GraderError
 from grader.core.files import write, write_new
-from grader.core.outputs import claim, replace_outputs, require_replaceable
+from grader.core.outputs import claim, replace_outputs, require_free, require_replaceable
 from grader.core.paths import STATE_FOLDER
 from grader.core.zips import zipped
 from grader.course.assignment import Assignment
@@ -53,6 +53,15 @@ def gradescope(assignment: Assignment, out: Path) -> None:
         for name in ("setup.sh", "run_autograder")
     }
     write(out, zipped(scripts | _private_files(assignment)))
+
+
+def site(assignment: Assignment, out: Path) -> None:
+    from grader.bundles.site import site_files
+
+    require_free(out, "site")
+    files = site_files(assignment)
+    claim(out, "site")
+    replace_outputs(out, files)
 
 
 def pipelines(assignment: Assignment, platform: str, out: Path) -> None:

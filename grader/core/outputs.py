@@ -101,6 +101,8 @@ def replace_outputs(folder: Path, files: Mapping[str, str | bytes]) -> None:
     for name in before.keys() - now.keys():
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # it is not empty yet
+                (folder / name).parent.rmdir()
     for name, data in files.items():
         if name in changing or not (folder / name).exists():
             write(folder / name, data)

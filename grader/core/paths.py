@@ -6,6 +6,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the templates and the course inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 TEMPLATES = BUNDLED / "templates"
+WEB = BUNDLED / "web"
 
 STATE_FOLDER = ".grader"
 ANSWERS_FILE = "answers.yaml"
@@ -20,4 +21,13 @@ def files_under(folder: Path) -> dict[str, bytes]:
         inside.as_posix(): path.read_bytes()
         for inside, path in paths.items()
         if not any(part.startswith((".", "__pycache__")) for part in inside.parts)
+    }
+
+
+def engine_sources() -> dict[str, bytes]:
+    """The grader's own code, with no course in it."""
+    return {
+        f"grader/{name}": data
+        for name, data in files_under(PACKAGE).items()
+        if name.endswith(".py") and not name.startswith("bundled/")
     }

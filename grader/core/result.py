@@ -180,14 +180,16 @@ class ExerciseResult(Struct):
         checks = {item.id for item in self.items if item.kind == "check"}
         return [each for each in self.diagnoses if not checks.isdisjoint(each.items)]
 
-    def lines_at_fault(self, listing: Listing) -> set[int]:
+    @property
+    def places_at_fault(self) -> list[Location]:
         """Those of repairs; or else those that crash or never end."""
-        places = [each.location for each in self.diagnoses if each.location] or [
-            item.location
-            for item in self.items
-            if item.location and item.status in ("error", "timeout")
-        ]
-        return {at.line for at in places if (at.file, at.cell) == (listing.file, listing.cell)}
+        stopped = (item.location for item in self.items if item.status in ("error", "timeout"))
+        repairs = [each.location for each in self.diagnoses if each.location]
+        return repairs or list(dict.fromkeys(filter(None, stopped)))
+
+    def lines_at_fault(self, listing: Listing) -> set[int]:
+        here = (listing.file, listing.cell)
+        return {each.line for each in self.places_at_fault if (each.file, each.cell) == here}
 
     def diagnoses_of(self, item: Item) -> list[Diagnosis]:
         return [diagnosis for diagnosis in self.diagnoses if item.id in diagnosis.items]

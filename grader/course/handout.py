@@ -23,6 +23,7 @@ class Handout(Outline, kw_only=True):
         default_factory=dict
     )  # the loose ones may be edited
     lesson: list[Exercise] = msgspec.field(default_factory=list)  # with their foundations
+    illustrations: dict[str, str] = msgspec.field(default_factory=dict)  # HTML, by exercise
     set_id: str = ""
     withdrawn: list[str] = msgspec.field(default_factory=list)  # questions
     practice: msgspec.Raw  # the same in every handout, and not needed for a hint

@@ -60,7 +60,7 @@ def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
         return "unreadable", answer.problem, []
     quoted = f'"{answer.text[:_MAX_QUOTED]}"'
     if asked.options:
-        if choice := _read_choice(asked, answer.text):
+        if choice := read_choice(asked, answer.text):
             return _compare(asked, choice, f'"{choice}"')
         how = ", ".join(asked.letters or asked.options)
         return "unreadable", f"{quoted} is not one of the options. Write one of: {how}.", []
@@ -69,7 +69,7 @@ def _judge(asked: Asked, answer: Answer | None, path: str) -> _Verdict:
     return "unreadable", f"{quoted} is not a number. Write the number alone, such as 0.123.", []
 
 
-def _read_choice(asked: Asked, text: str) -> str | None:
+def read_choice(asked: Asked, text: str) -> str | None:
     """By its text, its letter, both, or as another spelling of the same number."""
     if text in asked.options:  # x² and x2 differ, though they are the same when bare
         return text

@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import itertools
 import re
 from collections.abc import Collection, Iterable
 
@@ -14,7 +13,7 @@ from grader.runner.module_names import ROOT
 from grader.runner.protocol import Sources
 from grader.runner.statements import is_placeholder, unwritten_parts
 from grader.submission.model import Submission
-from grader.submission.source import Source
+from grader.submission.source import Source, whole_text
 from grader.submission.usage import Usage
 
 _MAX_LINE = 200
@@ -96,9 +95,7 @@ class Work:
         return [at for at, owner in enumerate(owners) if owner == owners[piece]]
 
     def whole_text(self, pieces: Iterable[int]) -> str:
-        """Each piece has its lines in their places, and blank ones before them."""
-        texts = (self._pieces[at][1].text.split("\n") for at in pieces)
-        return "\n".join(map(max, itertools.zip_longest(*texts, fillvalue="")))
+        return whole_text(self._pieces[at][1] for at in pieces)
 
     def listing(self, where: Location) -> Listing | None:
         """The top-level statement that holds this line."""

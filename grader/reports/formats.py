@@ -19,11 +19,11 @@ def as_json(result: Result) -> bytes:
 
 
 def as_html(result: Result) -> str:
-    return render("pages/report.html", result=result, figure=_figure)
+    return render("pages/report.html", result=result, figure=figure)
 
 
 @functools.lru_cache(256)  # everyone who is right has the same picture
-def _figure(picture: Plot | Drawing) -> Markup:
+def figure(picture: Plot | Drawing) -> Markup:
     name = "plot" if isinstance(picture, Plot) else "drawing"
     return Markup(render(f"pages/{name}.html", picture=picture, charts=charts))
 

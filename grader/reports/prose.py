@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_MAY_BE_MARKUP = re.compile(r"[\\`*_$\[<&\n]")
+may_be_markup = re.compile(r"[\\`*_$\[<&\n]").search
 
 
 @functools.lru_cache(1024)
@@ -33,7 +33,7 @@ def markdown(source: str) -> Markup:
 @functools.lru_cache(1024)
 def inline_markdown(source: str) -> Markup:
     """With no paragraph around it, unless it has several."""
-    if not _MAY_BE_MARKUP.search(source):
+    if not may_be_markup(source):
         return escape(source)
     return markdown(source) if "\n\n" in source else Markup(_parser().renderInline(source))
 

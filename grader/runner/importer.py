@@ -9,7 +9,7 @@ import ast
 import builtins
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -21,7 +21,7 @@ from grader.runner.wire import Place, piece_name
 
 # Annotations are never evaluated, so one that names a missing package costs nothing.
 _FLAGS = __future__.annotations.compiler_flag
-# What the student's modules see as built in. A worker has one importer, which adds to it.
+# What the student's modules see as built in.
 _BUILTINS = vars(builtins) | {"exit": sys.exit, "quit": sys.exit}
 
 
@@ -42,8 +42,9 @@ class Importer:
         self.lost: dict[str, explain.Trouble] = {}  # names that a skipped statement would define
         self.running: list[Place] = []
         self.lent = _borrowed(sources["references"], sources["loans"])
-        self.builtins = _BUILTINS
-        self.builtins.update(__import__=self._import, __run__=self._run_file)
+        self.builtins = _BUILTINS | {"__import__": self._import, "__run__": self._run_file}
+        # Where the grader's own libraries share this interpreter: all that may be imported.
+        self.importable: Collection[str] | None = None
 
     def exercise_module(self, exercise: str, wanted: Sequence[str] = (), near: str = "") -> Any:
         """What `import exercise` gives: its functions are there, whichever files hold them."""
@@ -77,6 +78,9 @@ class Importer:
             ):
                 return self.exercise_module(name, fromlist or (), importer)
         if not found:
+            top = name.partition(".")[0]
+            if not level and self.importable is not None and top not in self.importable:
+                raise ModuleNotFoundError(f"No module named {top!r}", name=top)
             return __import__(name, globals, locals, fromlist, level)
         __import__(found, fromlist=fromlist)
         return sys.modules[found if fromlist else found.rsplit(".", name.count("."))[0]]

@@ -28,11 +28,25 @@ def distributions_of(package: str) -> list[metadata.Distribution]:
     return [each for each in found if each.name not in _THE_KIT]
 
 
+def with_requirements(packages: Iterable[str]) -> list[metadata.Distribution]:
+    found: dict[str, metadata.Distribution] = {}
+    pending = [each for package in packages for each in distributions_of(package)]
+    for distribution in pending:
+        if distribution.name not in (*found, *_THE_KIT):
+            found[distribution.name] = distribution
+            pending += _requirements(distribution)
+    return list(found.values())
+
+
+def top_level_of(distribution: metadata.Distribution) -> list[str]:
+    return sorted({file.parts[0] for file in distribution.files or []} - {"..", "__pycache__"})
+
+
 def find_installed(packages: Iterable[str], is_trusted: bool) -> Installed:
     installed = Installed([], [])
-    pending = []
-    for package in sorted(set(packages) - _THE_KIT - sys.stdlib_module_names):
-        pending += (found := distributions_of(package))
+    wanted = sorted(set(packages) - _THE_KIT - sys.stdlib_module_names)
+    for package in wanted:
+        found = distributions_of(package)
         if not found and not (package.isidentifier() and importlib.util.find_spec(package)):
             raise CourseError(
                 f"The course lists the package {package[:60]}, which is not installed beside the "
@@ -40,14 +54,10 @@ def find_installed(packages: Iterable[str], is_trusted: bool) -> Installed:
             )
         if not found and is_trusted:  # a module of the instructor's own, on PYTHONPATH
             installed.modules.append(package)
-    seen = set(_THE_KIT)
-    for distribution in pending:
-        if distribution.name not in seen:
-            seen.add(distribution.name)
-            tops = {file.parts[0] for file in distribution.files or []} - {"..", "__pycache__"}
-            installed.modules.extend(sorted(top.partition(".")[0] for top in tops))
-            installed.paths.extend(str(distribution.locate_file(top)) for top in sorted(tops))
-            pending += _requirements(distribution)
+    for distribution in with_requirements(wanted):
+        tops = top_level_of(distribution)
+        installed.modules.extend(top.partition(".")[0] for top in tops)
+        installed.paths.extend(str(distribution.locate_file(top)) for top in tops)
     return installed
 
 

@@ -17,6 +17,7 @@ class Process(ABC):
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self.grown_mb = 0.0
+        self.patience = 0.0  # seconds of silence after which the grader gives up on it
         self._cpu_seconds = 0.0
         self._first_resident = 0
 

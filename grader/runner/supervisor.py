@@ -131,7 +131,7 @@ class SupervisedProgram:
         """Send a request, and yield replies until the caller has enough or the worker is lost."""
         if overrun := self._overrun(account):
             raise _LostError(Trouble("timeout", overrun))
-        process = self._send(request)
+        process = self._send(request, patience)
         reader = ReplyReader(batch)
         waited, ticked = 0.0, time.monotonic()
         try:
@@ -153,13 +153,14 @@ class SupervisedProgram:
         message = _cause_of_death(process.exit_code())
         raise self._lose(Trouble("died", message, place=reader.crash_place))
 
-    def _send(self, request: wire.Request) -> Process:
+    def _send(self, request: wire.Request, patience: float) -> Process:
         data = wire.frame(msgspec.json.encode(request))
         if not self._process:
             code = self._code
             self._process = self._launch()
             sources = structs.asdict(code) | {"fatal": list(code.fatal)}
             data = wire.frame(msgspec.json.encode(sources)) + data
+        self._process.patience = patience
         self._process.send(data)
         return self._process
 

@@ -1,5 +1,7 @@
 """How messages are framed between the grader and a worker. The values in them use the codec."""
 
+from typing import IO
+
 import msgspec
 
 MAX_TEXT = 500  # characters kept of a call's printing or of an error message
@@ -33,6 +35,10 @@ def piece_name(index: int) -> str:
 
 def frame(request: bytes) -> bytes:
     return len(request).to_bytes(LENGTH_BYTES) + request
+
+
+def read_frame(stream: IO[bytes]) -> bytes:
+    return stream.read(int.from_bytes(stream.read(LENGTH_BYTES)))
 
 
 def encodable(text: str) -> str:

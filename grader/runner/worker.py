@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -30,10 +30,11 @@ class _Printed(io.TextIOBase):
 
     encoding = "utf-8"
     text = ""
+    room = wire.MAX_TEXT
 
     def write(self, text: str | bytes) -> int:
-        if len(self.text) < wire.MAX_TEXT:
-            start = text[: wire.MAX_TEXT - len(self.text)]
+        if len(self.text) < self.room:
+            start = text[: self.room - len(self.text)]
             self.text += start if isinstance(start, str) else start.decode(errors="replace")
         return len(text)
 
@@ -51,34 +52,34 @@ class _Printed(io.TextIOBase):
         pass
 
 
-class _Worker:
-    def __init__(self, requests: int, replies: int, packages: Sequence[str]) -> None:
-        self.requests = os.fdopen(requests, "rb", closefd=False)
-        self.replies = os.fdopen(replies, "wb", closefd=False)
-        self.printed = _Printed()
-        sources = msgspec.json.decode(self.receive())
-        self.importer = Importer(sources, packages, self.send)
-        self.scenarios = sources["scenarios"]
+class Worker:
+    """`write` takes the bytes of each reply."""
+
+    def __init__(
+        self, sources: bytes, packages: Sequence[str], write: Callable[[bytes], object]
+    ) -> None:
+        self.write, self.printed = write, _Printed()
+        given = msgspec.json.decode(sources)
+        self.importer = Importer(given, packages, self.send)
+        self.scenarios = given["scenarios"]
         self.step_limits: dict[tuple[str, bytes], int] = {}
 
-    def receive(self) -> bytes:
-        return self.requests.read(int.from_bytes(self.requests.read(wire.LENGTH_BYTES)))
-
     def send(self, *reply: object) -> None:
-        self.replies.write(b"\n" + wire.REPLY_MARK + msgspec.json.encode(reply) + b"\n")
-        self.replies.flush()
+        self.write(b"\n" + wire.REPLY_MARK + msgspec.json.encode(reply) + b"\n")
 
-    def serve(self) -> None:
+    def take_over(self) -> None:
+        """Makes this interpreter the student's."""
         sys.meta_path.insert(0, self.importer)
         sys.stdin = io.StringIO()
         sys.breakpointhook = _no_debugger
-        while True:
-            sys.stdout = sys.stderr = self.printed
-            request = wire.REQUESTS.decode(self.receive())
-            if request.function:
-                self.call(request)
-            else:
-                self.load(request.exercise)
+
+    def answer(self, message: bytes) -> None:
+        sys.stdout = sys.stderr = self.printed
+        request = wire.REQUESTS.decode(message)
+        if request.function:
+            self.call(request)
+        else:
+            self.load(request.exercise)
 
     def load(self, exercise: str) -> None:
         try:
@@ -210,15 +211,29 @@ def _no_debugger(*arguments: object, **options: object) -> None:
         raise RuntimeError("breakpoint() does nothing while your code is marked")
 
 
+def seed_generators() -> None:
+    for generator in ("random", "numpy.random"):
+        if generator in sys.modules:
+            sys.modules[generator].seed(0)
+
+
 def serve(requests: int, replies: int, packages: Sequence[str]) -> NoReturn:
+    incoming = os.fdopen(requests, "rb", closefd=False)
+    outgoing = os.fdopen(replies, "wb", closefd=False)
+
+    def write(data: bytes) -> None:
+        outgoing.write(data)
+        outgoing.flush()
+
     try:
         # A crash, or the grader's signal, writes the student's line to the channel, even from C.
         faulthandler.enable(replies, all_threads=False)
-        if sys.platform != "win32":
+        if hasattr(faulthandler, "register"):
             faulthandler.register(signal.SIGUSR1, replies, all_threads=False)
-        for generator in ("random", "numpy.random"):
-            if generator in sys.modules:
-                sys.modules[generator].seed(0)
-        _Worker(requests, replies, packages).serve()
+        seed_generators()
+        worker = Worker(wire.read_frame(incoming), packages, write)
+        worker.take_over()
+        while True:
+            worker.answer(wire.read_frame(incoming))
     finally:
         os._exit(1)

@@ -14,7 +14,12 @@ _MOST_NOTES = 10
 
 def read_answers(data: bytes, path: str, exercises: Collection[str]) -> tuple[Answers, list[str]]:
     """The answers, and notes on the lines to mend. Raises SubmissionError if none can be read."""
-    text = decode(data)
+    return answers_in(decode(data), path, exercises)
+
+
+def answers_in(
+    text: str | None, path: str, exercises: Collection[str]
+) -> tuple[Answers, list[str]]:
     try:
         if text is None or "\0" in text:
             raise SubmissionError("it is not plain text. Save it as UTF-8 in a text editor")

@@ -2,9 +2,10 @@
 
 import ast
 import functools
+import itertools
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -127,3 +128,9 @@ def pieces_of(text: str, cell: int | None = None) -> Iterator[Piece]:
         yield piece(bad, end) if mended.is_broken else mended
         done = end
     yield piece(done, len(lines))
+
+
+def whole_text(pieces: Iterable[Piece]) -> str:
+    """Of one file or cell. Each piece has its lines in their places, and blank ones before them."""
+    texts = (piece.text.split("\n") for piece in pieces)
+    return "\n".join(map(max, itertools.zip_longest(*texts, fillvalue="")))

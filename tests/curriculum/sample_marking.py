@@ -13,6 +13,7 @@ from typing import NamedTuple
 from grader.core.result import ExerciseResult
 from grader.course.loader import load_course
 from grader.course.model import Exercise
+from grader.course.solutions import Solutions
 from grader.marking.hidden import HiddenRubric
 from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
@@ -61,21 +62,25 @@ SAMPLES = [
 ]
 
 
-def mark_samples(root: Path, samples: list[Sample], detail: Detail) -> dict[Sample, ExerciseResult]:
+def files_of(sample: Sample, solutions: Solutions) -> dict[str, str]:
     """Each sample is handed in beside right answers to the earlier exercises."""
+    exercise = solutions.course.exercise(sample.exercise)
+    sources = {
+        name: source
+        for each in (*solutions.course.foundations(exercise), exercise)
+        for name, source in solutions.sources(each).items()
+    }
+    # A wrong sample replaces one function, and the reference supplies the exercise's others.
+    rest = "" if sample.verdict == "right" else sources[exercise.id]
+    return sources | {exercise.id: rest + sample.source}
+
+
+def mark_samples(root: Path, samples: list[Sample], detail: Detail) -> dict[Sample, ExerciseResult]:
     course = load_course(root)
 
     def mark(marker: Marker, rubric: HiddenRubric, sample: Sample) -> ExerciseResult:
-        exercise = course.exercise(sample.exercise)
-        sources = {
-            name: source
-            for each in (*course.foundations(exercise), exercise)
-            for name, source in rubric.solutions.sources(each).items()
-        }
-        # A wrong sample replaces one function, and the reference supplies the exercise's others.
-        rest = "" if sample.verdict == "right" else sources[exercise.id]
-        sources[exercise.id] = rest + sample.source
-        result, _ = marker.mark("", submission_of(sources, course.functions), [exercise], {})
+        submission = submission_of(files_of(sample, rubric.solutions), course.functions)
+        result, _ = marker.mark("", submission, [course.exercise(sample.exercise)], {})
         return result.exercises[0]
 
     with Launcher(course.environment) as launcher:

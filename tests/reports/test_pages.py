@@ -1,21 +1,11 @@
 """Every page, in a real browser."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.commands.awkward import MARKUP
 from tests.support import NATS, RIGHT, ROOT, grader, write
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
-pytestmark = [
-    pytest.mark.xdist_group("pages"),
-    pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or named in CHROMIUM"),
-]
+pytestmark = pytest.mark.xdist_group("pages")
 PAGES = [
     "lesson.html",
     "marks/index.html",
@@ -45,14 +35,8 @@ def site(tmp_path_factory):
         ["generate", "set", "--students", 1],
     ):
         grader(*arguments, cwd=base, expect=0)
+    grader("lesson", cwd=base / "set/handouts/student001", expect=0)
     return base
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
 
 
 @pytest.fixture
@@ -87,16 +71,26 @@ def test_a_page_is_offline_fits_a_phone_and_follows_the_colour_scheme(visit, nam
     assert len(backgrounds) == 2
 
 
-def test_the_slider_shows_each_measure(visit):
+def test_the_slider_starts_at_the_cricket_node_and_stays_true_after_back(visit):
     page = visit("lesson.html")
-    for share, values in [
-        ("50", "1.000 0.693 0.500"),
-        ("5", "0.286 0.199 0.095"),
-        ("95", "0.286 0.199 0.095"),
-        ("100", "0.000 0.000 0.000"),
-    ]:
-        page.fill("#mixer-share", share)
-        assert page.locator("#mixer output").all_inner_texts() == values.split()
+    assert page.inner_text("#entropy #mixer-bits") == "0.940"
+    for days, bits in [("7", "1.000"), ("14", "0.000"), ("3", "0.750")]:
+        page.fill("#mixer-share", days)
+        assert page.inner_text("#mixer-bits") == bits
+    page.get_by_label("Weather").check()
+    visit("marks/index.html").go_back()
+    assert page.inner_text("#mixer-node").startswith(page.input_value("#mixer-share") + " Yes")
+    shown = page.locator("#splitter [data-feature]:visible").get_attribute("data-feature")
+    assert page.get_by_label(shown).is_checked()
+
+
+@pytest.mark.parametrize("name", ["lesson.html", "set/handouts/student001/lesson.html"])
+def test_every_lesson_has_its_widgets_and_examples_in_sight_on_a_phone(visit, name):
+    page = visit(name)
+    assert "0.940 bits" in page.locator("#entropy .question").first.text_content()
+    assert "0.459" in page.inner_text("#beside")
+    for wide in page.locator("#splitter .scroll, math[display=block]:visible").all():
+        assert wide.evaluate("each => each.scrollWidth - each.clientWidth") <= 1, wide.inner_text()
 
 
 def test_choosing_a_feature_shows_its_children(visit):
@@ -116,9 +110,9 @@ def test_a_prediction_is_hidden_until_revealed(visit):
 
 
 def test_the_lesson_works_its_own_numbers_and_keeps_the_fixed_answers(visit):
-    questions = visit("lesson.html").locator("#entropy .question")
-    assert "0.940 bits" in questions.first.text_content()
-    assert questions.last.locator("details").count() == 0
+    page = visit("lesson.html")
+    assert "0.940 bits" in page.locator("#entropy .question").first.text_content()
+    assert "It falls from 1 bit to 0" not in page.content()
 
 
 def test_the_report_has_its_pictures_and_shows_markup_as_text(visit):

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 
-from grader.commands.lesson import widget
+from grader.bundles.lesson import widget
 from grader.course.model import Exercise
 from grader.course.questions import Examiner
 from grader.course.scenarios import SCENARIOS_FILE
