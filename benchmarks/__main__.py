@@ -1,4 +1,4 @@
-"""`python -m benchmarks [class] [student] [large] [commands] [site]`: all by default. Linux only."""
+"""`python -m benchmarks [class] [student] [large] ...`: every part by default. Linux only."""
 
 import contextlib
 import io

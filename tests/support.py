@@ -38,8 +38,7 @@ ORDINARY = {"user": 4321, "group": 4321, "extra_groups": []}  # subprocess optio
 
 
 def command(*arguments):
-    unconfined = ["--unconfined"] * (arguments[0] == "grade" and not LINUX)
-    return [sys.executable, "-m", "grader", *map(str, arguments), *unconfined]
+    return [sys.executable, "-m", "grader", *map(str, arguments)]
 
 
 def environment(**more):

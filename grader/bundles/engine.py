@@ -13,7 +13,8 @@ _DISTRIBUTION = "impurity-lab"
 
 
 def requirements() -> list[str]:
-    return metadata.requires(_DISTRIBUTION) or []
+    """A student's own code needs no sandbox, and platforms run on Linux."""
+    return [each for each in metadata.requires(_DISTRIBUTION) or [] if not each.startswith("deno")]
 
 
 def engine_files(packages: list[str]) -> dict[str, str | bytes]:

@@ -8,12 +8,12 @@ from grader.classroom.class_files import write_class_files
 from grader.classroom.copying import numeric_keys, signs_of_copying
 from grader.classroom.decisions import Decisions
 from grader.classroom.enrolment import class_list, confirm_the_set
-from grader.classroom.entries import find_class
+from grader.classroom.entries import Entry, find_class
 from grader.classroom.lateness import instant_text, read_deadline, time_of
 from grader.classroom.lms_sheets import read_lms_sheet
 from grader.classroom.marking import StudentMarker, worth_of
 from grader.classroom.marks_folder import MarksFolder
-from grader.classroom.report import ClassReport
+from grader.classroom.report import ClassReport, Findings, Row
 from grader.classroom.request import Request
 from grader.classroom.roster import read_roster
 from grader.classroom.students import safe_id
@@ -27,8 +27,7 @@ from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
 from grader.reports import ci
 from grader.reports.rendering import render
-from grader.runner.launcher import Launcher
-from grader.runner.parallel import in_parallel
+from grader.runner.protocol import Runner
 
 
 class Grading:
@@ -66,27 +65,42 @@ class Grading:
                 "'2027-01-31 17:00', '2027-01-31 17:00+01:00' or none."
             ) from None
 
-    def run(self, launcher: Launcher, advance: Callable[[int, int], None]) -> tuple[str, bool]:
-        assignment, request, entries = self._assignment, self._request, self._class.entries
-        runner, out = launcher.runner(), request.out
-        marker = Marker(
-            assignment.course, self._rubric, runner, detail=Detail(reveal=request.reveal)
-        )
+    @property
+    def entries(self) -> list[Entry]:
+        return self._class.entries
+
+    def marker(self, runner: Runner) -> Callable[[int], tuple[Row, Findings | None]]:
+        """Marks the student at a place in `entries`."""
+        detail = Detail(reveal=self._request.reveal)
+        marker = Marker(self._assignment.course, self._rubric, runner, detail=detail)
         students = StudentMarker(
-            assignment, marker, self._rubric, self._decisions, self._written, self._folder
+            self._assignment, marker, self._rubric, self._decisions, self._written, self._folder
+        )
+        return lambda at: students.row_of(self.entries[at])
+
+    def run(
+        self,
+        rows: Iterator[tuple[Row, Findings | None]],
+        isolation: str,
+        advance: Callable[[int, int], None],
+    ) -> tuple[str, bool]:
+        """Nobody is marked until `rows` is read, which is once the folder is taken."""
+        assignment, request, entries, out = (
+            self._assignment,
+            self._request,
+            self.entries,
+            self._request.out,
         )
         report = ClassReport(
-            assignment.course.title, [e.id for e in assignment.exercises], runner.isolation
+            assignment.course.title, [e.id for e in assignment.exercises], isolation
         )
         with locked(out):
             MarksFolder(out, assignment)  # another run may have taken it meanwhile
             claim(out, "marks")
             self._folder.remember()
-            if runner.isolation.startswith("uid"):  # only its mode keeps a worker out of it
+            if isolation.startswith("uid"):  # only its mode keeps a worker out of it
                 out.chmod(0o700)
-            for row, findings in in_parallel(
-                students.row_of, entries, request.jobs, launcher.after_fork
-            ):
+            for row, findings in rows:
                 report.add(row, findings)
                 advance(len(report.rows), len(entries))
             self._written.save(report.written)

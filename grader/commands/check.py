@@ -38,7 +38,10 @@ def issued_workspace(
 
 
 def check(workspace: Workspace, detail: Detail) -> Result:
-    with Launcher(workspace.outline.environment, workspace.private) as launcher:
+    is_handed_in = bool(workspace.set_id)
+    with Launcher(
+        workspace.outline.environment, workspace.private, must_confine=is_handed_in
+    ) as launcher:
         submission = read_work(workspace)
         # On another core, while pytest is imported.
         launcher.expect(
@@ -46,7 +49,7 @@ def check(workspace: Workspace, detail: Detail) -> Result:
         )
         session = Session(workspace, launcher)
         is_chosen = os.environ.get("GRADER_ISOLATION") == UNCONFINED
-        if workspace.set_id and launcher.why_unconfined and not is_chosen:
+        if is_handed_in and launcher.why_unconfined and not is_chosen:
             raise GraderError(
                 f"This student's code cannot be confined here: {launcher.why_unconfined}. If you "
                 "trust it with the solutions and your own files, set GRADER_ISOLATION=none."

@@ -1,12 +1,15 @@
 """Marks a class, and writes every student's report and the class's."""
 
+import functools
 from collections.abc import Callable
+from typing import Any
 
 from grader.classroom.request import Request
 from grader.core.errors import GraderError
 from grader.core.outputs import require_replaceable
-from grader.course.assignment import find_assignment
+from grader.course.assignment import Assignment, find_assignment
 from grader.runner.launcher import Launcher
+from grader.runner.parallel import in_parallel, in_spawned
 from grader.runner.protocol import UNCONFINED
 
 
@@ -20,17 +23,17 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> tuple[str, b
             f"{out} is inside {request.submissions}, and would be taken for a student. "
             "Choose another --out."
         )
-    with Launcher(course.environment, [*assignment.private, request.submissions, out]) as launcher:
+    with _launcher_for(request, assignment) as launcher:
         launcher.expect(course.packages)
         # The sandbox starts on another core while this is imported.
         from grader.classroom.grading import Grading
 
         grading = Grading(assignment, request)
         if launcher.runner().isolation == UNCONFINED and not request.unconfined:
-            from grader.bundles.container import refusal
-
             raise GraderError(
-                refusal(launcher.why_unconfined, [request.submissions, out, course.root])
+                f"Students' code cannot be confined here: {launcher.why_unconfined}. Nothing was "
+                "marked. Unset GRADER_ISOLATION, or add --unconfined if you trust this code with "
+                "the solutions and with your own files."
             )
         manifest = assignment.manifest
         if (
@@ -42,4 +45,31 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> tuple[str, b
                 f"{request.problem_set} does not say which course it was made from, and on this "
                 "machine only file modes keep students' code out of that. Name it with --course."
             )
-        return grading.run(launcher, advance)
+        count = range(len(grading.entries))
+        if launcher.can_fork:
+            rows = in_parallel(
+                grading.marker(launcher.runner()), count, request.jobs, launcher.after_fork
+            )
+        else:
+            isolation = launcher.runner().isolation
+            afresh = functools.partial(
+                _marker_afresh, request, isolation, [e.student.id for e in grading.entries]
+            )
+            rows = in_spawned(grading.marker(launcher.runner()), afresh, count, request.jobs)
+        return grading.run(rows, launcher.runner().isolation, advance)
+
+
+def _launcher_for(request: Request, assignment: Assignment) -> Launcher:
+    private = [*assignment.private, request.submissions, request.out]
+    return Launcher(assignment.course.environment, private, must_confine=not request.unconfined)
+
+
+def _marker_afresh(request: Request, isolation: str, students: list[str]) -> Callable[[int], Any]:
+    """In a new process, which inherits nothing where there is no fork."""
+    from grader.classroom.grading import Grading
+
+    assignment = find_assignment(request.course, request.problem_set, request.only)
+    grading, runner = Grading(assignment, request), _launcher_for(request, assignment).runner()
+    if (runner.isolation, [each.student.id for each in grading.entries]) != (isolation, students):
+        raise GraderError("The hand-ins or the sandbox changed during marking. Run this again.")
+    return grading.marker(runner)

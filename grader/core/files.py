@@ -57,7 +57,7 @@ class ScratchFolder:
     """A temporary folder of files that any user may read. With no files, there is no folder."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="grader-")) if files else None
+        self.path = Path(tempfile.mkdtemp(prefix="grader-")).resolve() if files else None
         if self.path:
             weakref.finalize(self, _remove, self.path, os.getpid())
             write_new(self.path, files)

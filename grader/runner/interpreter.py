@@ -21,7 +21,7 @@ _PYTHON: str = getattr(sys, "_base_executable", sys.executable)
 _ISOLATED = ["-s", "-S", "-P", "-X", "utf8"]
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-_SLOW_TO_IMPORT = ("dataclasses", "decimal", "fractions", "random", "statistics", "typing")
+SLOW_TO_IMPORT = ("dataclasses", "decimal", "fractions", "random", "statistics", "typing")
 _NUMPY_ON_FIRST_USE = {"random": "numpy.random", "unique": "numpy.ma", "median": "numpy.ma"}
 _WELL_KNOWN = ("numpy", "pandas", "scipy", "sklearn")
 
@@ -38,9 +38,11 @@ class Interpreter:
         ahead = {*_WELL_KNOWN, *(environment.packages if environment.is_trusted else [])}
         self._imported_ahead = [name for name in dict.fromkeys(modules) if name in ahead]
         self._files = ScratchFolder(environment.files)
+        self.files, self.modules = self._files.path, modules
+        self.packages = list(dict.fromkeys([*environment.packages, *self._imported_ahead]))
         self._settings = {
             "path": [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)],
-            "packages": list(dict.fromkeys([*environment.packages, *self._imported_ahead])),
+            "packages": self.packages,
             "modules": modules,
             "readable": paths + ([str(self._files.path)] if self._files.path else []),
             "memory_mb": self.limits.memory_mb,
@@ -62,7 +64,7 @@ class Interpreter:
         """What to import before the student's code starts, so that it is not billed for that."""
         texts = [source for _, source in (*sources.pieces, *sources.references)]
         text = " ".join([*texts, *(each.source for each in sources.scenarios.values())])
-        names = [name for name in (*_SLOW_TO_IMPORT, *self._imported_ahead) if name in text]
+        names = [name for name in (*SLOW_TO_IMPORT, *self._imported_ahead) if name in text]
         names += sources.imports
         if "numpy" in names:
             names += [module for word, module in _NUMPY_ON_FIRST_USE.items() if word in text]

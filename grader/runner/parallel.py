@@ -1,5 +1,6 @@
-"""Runs a task over many inputs, in forked copies of this process."""
+"""Runs a task over many inputs, on every core."""
 
+import functools
 import gc
 import multiprocessing
 import os
@@ -19,9 +20,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _RESTARTS = 3
+_MOST_ON_WINDOWS = 61
 
-# Set in each forked process. Inherited, so the task need not be picklable.
-_task_at: Callable[[int], Any]
+_own_task: Callable[[], Callable[[int], Any]]  # set in each process of a pool
 
 
 def in_parallel(
@@ -30,7 +31,7 @@ def in_parallel(
     jobs: int | None,
     prepare: Callable[[], None] = lambda: None,
 ) -> Iterator[R]:
-    """Yields the results in order. What a killed process had not finished is run again."""
+    """In forked copies. Yields the results in order, and runs again what a killed one had begun."""
     if sys.platform != "linux":  # forking is unsafe on macOS and absent on Windows
         yield from map(task, inputs)
         return
@@ -39,15 +40,44 @@ def in_parallel(
     if jobs <= 1:
         yield from map(task, inputs)
         return
-    done = 0
+
+    def make_task() -> Callable[[int], R]:
+        if jobs == len(
+            cores
+        ):  # a process and its workers take turns, which is quickest on one core
+            number = int(multiprocessing.current_process().name.rpartition("-")[2])
+            os.sched_setaffinity(0, [cores[number % len(cores)]])
+        prepare()
+        return lambda index: task(inputs[index])
+
     gc.freeze()  # so that the copies go on sharing this process's memory
+    yield from _in_a_pool("fork", make_task, len(inputs), jobs)
+
+
+def in_spawned(
+    task: Callable[[int], R],
+    make_task: Callable[[], Callable[[int], R]],
+    inputs: range,
+    jobs: int | None,
+) -> Iterator[R]:
+    """The same in new processes, each of which makes its own `task`. `make_task` is pickled."""
+    jobs = min(jobs or _usable_cores(), len(inputs), _MOST_ON_WINDOWS)
+    yield from _in_a_pool("spawn", make_task, len(inputs), jobs) if jobs > 1 else map(task, inputs)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _in_a_pool(
+    method: str, make_task: Callable[[], Callable[[int], R]], count: int, jobs: int
+) -> Iterator[R]:
+    done = 0
     for _ in range(_RESTARTS + 1):
-        context = multiprocessing.get_context("fork")
-        setup = (lambda index: task(inputs[index]), cores if jobs == len(cores) else [], prepare)
-        pool = ProcessPoolExecutor(jobs, context, _begin, setup)
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _begin, (make_task,))
         try:
             # Not `map`, whose cancelled futures trip the pool up when it is killed.
-            futures = deque(pool.submit(_run, index) for index in range(done, len(inputs)))
+            futures = deque(pool.submit(_run, index) for index in range(done, count))
             while futures:
                 yield futures.popleft().result()
                 done += 1
@@ -61,15 +91,11 @@ def in_parallel(
     raise GraderError("The grader's processes keep being killed. Is memory short? Try --jobs 1.")
 
 
-def _begin(task_at: Callable[[int], Any], cores: list[int], prepare: Callable[[], None]) -> None:
-    global _task_at
-    _task_at = task_at
+def _begin(make_task: Callable[[], Callable[[int], Any]]) -> None:
+    global _own_task
+    _own_task = functools.cache(make_task)  # later, so that an error in it reaches the parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
-    if cores:  # a process and its workers only ever take turns, which is quickest on one core
-        number = int(multiprocessing.current_process().name.rpartition("-")[2])
-        os.sched_setaffinity(0, [cores[number % len(cores)]])
-    prepare()
 
 
 def _follow_parent() -> None:
@@ -80,4 +106,4 @@ def _follow_parent() -> None:
 
 
 def _run(index: int) -> Any:
-    return _task_at(index)
+    return _own_task()(index)

@@ -9,6 +9,7 @@ from grader.core.outcome import Batch, Outcome, Patch, Place, Step, Trouble
 from grader.core.practice import Scenarios
 
 UNCONFINED = "none"
+WASM = "wasm"
 
 _Seconds = Annotated[float, Meta(gt=0, le=86400)]
 

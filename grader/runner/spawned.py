@@ -13,6 +13,7 @@ from grader.runner.protocol import UNCONFINED, Program, Sources
 from grader.runner.supervisor import SupervisedProgram
 
 _START_UP_SECONDS = 300
+_MOST_CHUNKS = 64  # so that a flood waits in the pipe, and not in this process
 
 
 class SpawnedRunner:
@@ -25,7 +26,7 @@ class SpawnedRunner:
         def launch() -> Process:
             role = {"control": None, "preload": self._interpreter.slow_imports(sources)}
             pipe = subprocess.PIPE
-            return _SpawnedProcess(self._interpreter.start(role, stdin=pipe, stdout=pipe))
+            return SpawnedProcess(self._interpreter.start(role, stdin=pipe, stdout=pipe))
 
         return SupervisedProgram(launch, self._interpreter.limits, sources)
 
@@ -33,13 +34,13 @@ class SpawnedRunner:
         """Its workers share nothing, so there is nothing to start again."""
 
 
-class _SpawnedProcess(Process):
-    """Uses a thread, because Windows cannot wait on a pipe with a time limit."""
+class SpawnedProcess(Process):
+    """Uses threads, because Windows cannot wait on a pipe with a time limit."""
 
     def __init__(self, child: subprocess.Popen[bytes]) -> None:
         super().__init__(child.pid)
-        self._child = child
-        self._received: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._child, self._is_ended = child, False
+        self._received: queue.Queue[bytes] = queue.Queue(_MOST_CHUNKS)
         threading.Thread(target=self._read, daemon=True).start()
         # The worker writes a line once Python and its imports are ready. The clock starts then.
         try:
@@ -54,13 +55,24 @@ class _SpawnedProcess(Process):
     def _read(self) -> None:
         assert self._child.stdout
         with self._child.stdout as stream:
-            while data := os.read(stream.fileno(), CHUNK_BYTES):
-                self._received.put(data)
-        self._received.put(b"")
+            while self._pass_on(os.read(stream.fileno(), CHUNK_BYTES)):
+                pass
+
+    def _pass_on(self, data: bytes) -> bool:
+        """Returns whether more may come."""
+        while not self._is_ended:
+            with contextlib.suppress(queue.Full):
+                self._received.put(data, timeout=TICK_SECONDS)
+                return bool(data)
+        return False
 
     def send(self, data: bytes) -> None:
+        """From a thread, so that a worker that stops reading is on the clock too."""
+        threading.Thread(target=self._write, args=[data], daemon=True).start()
+
+    def _write(self, data: bytes) -> None:
         assert self._child.stdin
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, ValueError):  # it has ended
             self._child.stdin.write(data)
             self._child.stdin.flush()
 
@@ -77,6 +89,7 @@ class _SpawnedProcess(Process):
 
     def end(self) -> None:
         assert self._child.stdin
+        self._is_ended = True
         self._child.kill()
         self._child.wait()
         with contextlib.suppress(OSError):

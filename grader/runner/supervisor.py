@@ -146,7 +146,7 @@ class SupervisedProgram:
                     waited += used
                     self._seconds[account] += used
                     overrun = self._overrun(account)
-                    if overrun or waited > patience:
+                    if overrun or waited > patience or process.grown_mb > self._limits.memory_mb:
                         raise self._lose(self._stuck(process, reader, overrun))
         except GarbledError as error:
             raise self._lose(Trouble("died", f"Your code was stopped: {error}.")) from None

@@ -165,7 +165,8 @@ def test_without_confinement_check_runs_and_grade_refuses(tmp_path, quick_course
     chosen = ["--course", quick_course, *CORE]
     assert "gini.py:2" in grader("check", "class/ada", *chosen, expect=1, **options).said
     assert (
-        "docker run" in grader("grade", "class", "--out", "out", *chosen, expect=2, **options).said
+        "--unconfined"
+        in grader("grade", "class", "--out", "out", *chosen, expect=2, **options).said
     )
     assert not (tmp_path / "out").exists()
     grader("grade", "class", "--out", "out", "--unconfined", *chosen, expect=0, **options)

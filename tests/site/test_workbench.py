@@ -117,7 +117,8 @@ def test_from_the_link_to_full_marks_and_the_same_under_grade(visit, base, tmp_p
     page.set_input_files("#site-file", saved)
     expect(page.locator("#site-message")).to_contain_text("first_split.py, 12 answers.")
     expect(page.locator("#first_split .questions input:checked")).to_have_count(1)
-    page.get_by_role("button", name="Not you?").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Not you?").click()
     give_id(page, "0072")
     expect(shown_code(page, "first_split")).to_contain_text("NotImplementedError")
 

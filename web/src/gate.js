@@ -21,8 +21,7 @@ export function identify(engine, saved) {
     location.reload();
   });
   return new Promise((resolve) => {
-    gate.onsubmit = async (event) => {
-      event.preventDefault();
+    gate.onsubmit = async () => {
       const student = field.value.trim();
       message.textContent = "Finding your questions…";
       try {
@@ -41,7 +40,8 @@ export function identify(engine, saved) {
         message.textContent = messageOf(error);
       }
     };
+    const isBeingTyped = field.value && !gate.dataset.isSent;
     field.value ||= saved.get("student") ?? "";
-    if (field.value) gate.requestSubmit();
+    if (field.value && !isBeingTyped) gate.requestSubmit();
   });
 }

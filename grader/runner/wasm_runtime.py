@@ -1,0 +1,134 @@
+"""The folder that a WebAssembly worker may read: Pyodide, the worker and a course's packages."""
+
+import hashlib
+import io
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.core.errors import GraderError
+from grader.core.files import write_new
+from grader.core.paths import WEB, engine_sources, files_under
+from grader.runner.downloads import cache, locked_packages, npm_package
+from grader.runner.interpreter import SLOW_TO_IMPORT
+from grader.runner.wasm_packages import wasm_packages
+
+_CHOICES = (
+    "Grade on Linux (WSL 2 and a virtual machine will do) or on Gradescope, take it out of "
+    "`packages` in course.yaml, or add --unconfined if you trust the students' code."
+)
+_PYODIDE_FILES = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
+_WORKER_CODE = ("grader/__init__.py", "grader/core/", "grader/runner/")
+# Imports need no permission, so each kind is turned off.
+_SHUT = (
+    "--no-prompt",
+    "--no-config",
+    "--no-lock",
+    "--no-remote",
+    "--no-npm",
+    "--deny-import",
+    "--quiet",
+)
+_SECONDS_TO_PREPARE = 600
+_PYTHON_MB = 128
+
+
+class Runtime:
+    """Made once for each set of packages, and kept in the cache."""
+
+    def __init__(self, packages: Sequence[str]) -> None:
+        self._deno = _find_deno()
+        # A course that does not list numpy may still pass arrays.
+        zips = wasm_packages([*packages, "numpy", "msgspec"], _CHOICES)
+        files = files_under(WEB / "sandbox")
+        files |= {
+            f"library/{n}": data
+            for n, data in engine_sources().items()
+            if n.startswith(_WORKER_CODE)
+        }
+        made_of = [
+            locked_packages()["pyodide"].integrity.encode(),
+            *files.values(),
+            *(z.data for z in zips),
+        ]
+        self.folder = (
+            cache().resolve() / "runtimes" / hashlib.sha256(b"".join(made_of)).hexdigest()[:16]
+        )
+        if not self.folder.is_dir():
+            self._prepare(files, [each.data for each in zips])
+
+    def _prepare(self, files: dict[str, bytes], zips: Sequence[bytes]) -> None:
+        pyodide = npm_package("pyodide")
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        partial = Path(tempfile.mkdtemp(dir=self.folder.parent))
+        try:
+            write_new(
+                partial, files | {name: (pyodide / name).read_bytes() for name in _PYODIDE_FILES}
+            )
+            for data in zips:
+                zipfile.ZipFile(io.BytesIO(data)).extractall(partial / "library")
+            modules = " ".join(["grader.runner.wasm_worker", "numpy.random", *SLOW_TO_IMPORT])
+            allowed = [_permission("read", partial), _permission("write", partial)]
+            done = subprocess.run(
+                [*self.command(allowed, partial / "prepare.js"), str(partial), modules],
+                env=self.environment(partial),
+                capture_output=True,
+                timeout=_SECONDS_TO_PREPARE,
+            )
+            if done.returncode:
+                said = done.stderr.decode(errors="replace").strip()[-400:]
+                raise GraderError(f"The WebAssembly sandbox could not be made: {said}")
+            if not self.folder.is_dir():  # or another command got there first
+                partial.rename(self.folder)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+    def command(self, options: Sequence[str], script: Path) -> list[str]:
+        return [self._deno, "run", *_SHUT, *options, str(script)]
+
+    def worker_command(self, files: Path | None, memory_mb: int) -> list[str]:
+        readable = _permission("read", self.folder, *filter(None, [files]))
+        pages = min(memory_mb + _PYTHON_MB, 4096) * 16
+        memory = f"--v8-flags=--max-old-space-size={memory_mb},--wasm-max-mem-pages={pages}"
+        return [
+            *self.command([readable, memory], self.folder / "worker.js"),
+            str(self.folder),
+            str(files or ""),
+        ]
+
+    def environment(self, folder: Path | None = None) -> dict[str, str]:
+        """Deno's own storage needs no permission, so it is given a place that cannot exist."""
+        nowhere = str((folder or self.folder) / "worker.js" / "nowhere")
+        places = dict.fromkeys(("DENO_DIR", "TMPDIR", "TMP", "TEMP"), nowhere)
+        places["HOME"] = str(folder or self.folder)
+        needed = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+        return (
+            places
+            | needed
+            | {"DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1", "NO_COLOR": "1"}
+        )
+
+
+def _permission(kind: str, *folders: Path) -> str:
+    return f"--allow-{kind}=" + ",".join(str(each).replace(",", ",,") for each in folders)
+
+
+def _find_deno() -> str:
+    try:
+        import deno
+    except ImportError:
+        raise GraderError(
+            "The WebAssembly sandbox needs Deno, which is not installed beside the grader. "
+            "In the kit's folder, run: uv tool install '.[wasm]'"
+        ) from None
+    return str(deno.find_deno_bin())
