@@ -21,7 +21,7 @@ from grader.runner.spawned import SpawnedProcess
 from grader.runner.supervisor import SupervisedProgram
 from grader.runner.wasm_runtime import Runtime
 
-SLOWER = 3  # than the same Python compiled for the machine
+SLOWER = 5  # than the same Python compiled for the machine
 
 # Asks Deno itself, as student code could.
 _TRIAL = """

@@ -41,6 +41,8 @@ _SHUT = (
 )
 _SECONDS_TO_PREPARE = 600
 _PYTHON_MB = 128
+# A worker seldom lives long enough to gain from it, and it doubles the cost of starting one.
+_NO_OPTIMISING = ("--no-wasm-tier-up", "--no-wasm-dynamic-tiering")
 
 
 class Runtime:
@@ -99,9 +101,13 @@ class Runtime:
     def worker_command(self, files: Path | None, memory_mb: int) -> list[str]:
         readable = _permission("read", self.folder, *filter(None, [files]))
         pages = min(memory_mb + _PYTHON_MB, 4096) * 16
-        memory = f"--v8-flags=--max-old-space-size={memory_mb},--wasm-max-mem-pages={pages}"
+        flags = [
+            f"--max-old-space-size={memory_mb}",
+            f"--wasm-max-mem-pages={pages}",
+            *_NO_OPTIMISING,
+        ]
         return [
-            *self.command([readable, memory], self.folder / "worker.js"),
+            *self.command([readable, f"--v8-flags={','.join(flags)}"], self.folder / "worker.js"),
             str(self.folder),
             str(files or ""),
         ]

@@ -19,5 +19,7 @@ for name in "${modules}".split():
 `);
 
 const python = await startPython(folder, { _makeSnapshot: true });
+python.runPython("import sys; sys.path.append('/library')");
 python.runPython(`for name in "${standard}".split(): __import__(name)`);
+python.runPython("sys.path_importer_cache.pop('/library', None)"); // it is not there yet
 Deno.writeFileSync(`${folder}/snapshot`, /** @type {any} */ (python).makeMemorySnapshot());

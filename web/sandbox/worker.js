@@ -26,9 +26,6 @@ if (files) {
   mount(python, files, "/files");
   python.FS.chdir("/files");
 }
-python.runPython(
-  "import sys; sys.path.append('/library'); __import__('importlib').invalidate_caches()",
-);
 try {
   python.pyimport("grader.runner.wasm_worker").serve(settings, read, write);
 } catch (error) {
