@@ -2,7 +2,10 @@
 
 import contextlib
 import io
+import itertools
 import json
+import os
+import random
 import shutil
 import statistics
 import sys
@@ -15,6 +18,7 @@ from time import perf_counter
 import pexpect
 
 from benchmarks import peers
+from benchmarks.mutants import mutants_of
 from benchmarks.timing import (
     GRADER,
     allow_bytecode,
@@ -27,14 +31,17 @@ from grader.commands.watch import Watcher
 from grader.core.files import write_new
 from grader.core.paths import BUNDLED
 from grader.core.zips import zipped
+from grader.course.loader import load_course
+from grader.course.solutions import Solutions
 from grader.course.workspace import find_workspace
 from grader.marking.session import Session
 from grader.runner.launcher import Launcher
 from tests.browsing import chromium, hosted, type_code
-from tests.synthetic import CORE, build_class, submission
+from tests.synthetic import CORE, build_class, submission, usual_submission
 
 ONLY = ("--only", ",".join(CORE))
 SAVES = 20
+_ENDLESS = "\ndef proportions(counts):\n    i = 0\n    while i < len(counts):\n        i = i * 1\n"
 _SECONDS_TO_A_VERDICT = """() => new Promise((resolve) => {
     const start = performance.now();
     new MutationObserver(() => resolve((performance.now() - start) / 1000))
@@ -52,19 +59,21 @@ def report(title: str, times: dict[str, float]) -> None:
 
 def time_classes(base: Path) -> None:
     commands, out = peers.set_up(base / "peers"), base / "out"
-    for size, numpy, runs in ((40, True, 7), (400, True, 3), (40, False, 7)):
-        students = build_class(base / f"class{size}{numpy}", size, numpy=numpy)
+    kinds = {"usual": usual_submission, "hard": submission}
+    for kind, (size, runs) in itertools.product(kinds, ((40, 7), (400, 3))):
+        students = build_class(base / f"{kind}{size}", size, kinds[kind])
         tasks: dict[str, Callable[[], object]] = {
             "grader": partial(grader, "grade", students, "--out", out, *ONLY)
         }
         tasks |= {
             name: partial(peers.mark_class, command, students, out)
             for name, command in commands.items()
+            if size == 40 or name == "gradescope-utils"  # the faster by far
         }
         if size == 40:
             medians(tasks, 1, out)  # so that every side has its bytecode
             _confirm_agreement(tasks["grader"], commands["gradescope-utils"], students, out)
-        report(f"Class of {size}" + ", no numpy" * (not numpy), medians(tasks, runs, out))
+        report(f"The {kind} class of {size}", medians(tasks, runs, out))
 
 
 def _confirm_agreement(
@@ -252,7 +261,44 @@ def time_site(base: Path) -> None:
     print(f"Site: {size / 1e6:.1f} MB")
 
 
+def time_wasm(base: Path) -> None:
+    os.environ["GRADER_ISOLATION"] = "wasm"
+    grader("check", build_class(base / "first", 1) / "s0000", *ONLY)  # makes the runtime
+    for kind, make in {"usual": usual_submission, "hard": submission}.items():
+        arguments = ("grade", build_class(base / kind, 40, make), "--out", base / f"{kind}-out")
+        took = seconds(partial(grader, *arguments, *ONLY))
+        print(f"The {kind} class of 40, under wasm: {took:.1f} s")
+    del os.environ["GRADER_ISOLATION"]
+
+
+def time_full_course(base: Path) -> None:
+    """A third have a mutant of one reference, which no misconception need describe. 3% loop."""
+    course = load_course(BUNDLED)
+    solutions, rng = Solutions(course), random.Random(0)
+    right = {f"{name}.py": text for name, text in solutions.sources(*course.exercises).items()}
+    mutants = {f"{e.id}.py": list(mutants_of(solutions, e)) for e in course.exercises if e.code}
+    endless = {"proportions.py": right["proportions.py"] + _ENDLESS}
+    for number in range(300):
+        name = rng.choice(sorted(mutants))
+        own = (
+            endless
+            if number % 33 == 1
+            else {}
+            if number % 3
+            else {name: rng.choice(mutants[name]).source}
+        )
+        write_new(base / "class" / f"s{number}", right | own)
+    write_new(base / "right", right)
+    write_new(base / "endless", right | endless)
+    took = {name: seconds(partial(grader, "check", base / name)) for name in ("right", "endless")}
+    print(f"One endless function adds {took['endless'] - took['right']:.1f} s")
+    time = seconds(partial(grader, "grade", base / "class", "--out", base / "out"))
+    print(f"The full course, 300 students: {time:.1f} s")
+
+
 PARTS = {
+    "wasm": time_wasm,
+    "full": time_full_course,
     "site": time_site,
     "class": time_classes,
     "student": time_one_student,

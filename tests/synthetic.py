@@ -1,6 +1,7 @@
 """Builds a synthetic class for the four core exercises: right and wrong, and no two files alike."""
 
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 CORE = {"surprise": "surprise", "entropy": "entropy", "gini": "gini", "first_split": "best_split"}
@@ -74,6 +75,16 @@ _SLIPS = {
         ("in rows:", "in rows[1:]:"),
     ],
 }
+_COMMON_SLIPS = [
+    (name, _SLIPS[name][at])
+    for name, places in {
+        "surprise": (0, 1),
+        "entropy": (0, 1, 2),
+        "gini": (0,),
+        "first_split": (0, 1),
+    }.items()
+    for at in places
+]
 _ANSWERS = """surprise:
   likely: 0
   middling: 1
@@ -111,10 +122,21 @@ def submission(number: int, *, numpy: bool = True) -> dict[str, str]:
     return files
 
 
-def build_class(folder: Path, size: int, *, numpy: bool = True) -> Path:
+def usual_submission(number: int) -> dict[str, str]:
+    """Half are right. The others have one common mistake, which the course lists. No numpy."""
+    files = submission(3 * number, numpy=False)
+    if number % 2:
+        name, slip = _COMMON_SLIPS[number // 2 % len(_COMMON_SLIPS)]
+        files[f"{name}.py"] = files[f"{name}.py"].replace(*slip)
+    return files
+
+
+def build_class(
+    folder: Path, size: int, make: Callable[[int], dict[str, str]] = submission
+) -> Path:
     for number in range(size):
         student = folder / f"s{number:04}"
         student.mkdir(parents=True)
-        for name, text in submission(number, numpy=numpy).items():
+        for name, text in make(number).items():
             (student / name).write_text(text)
     return folder

@@ -1,7 +1,6 @@
 """The student's commands."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from grader.cli import common
 from grader.cli.common import course_option, examples, only_option, reveal_option, say
 from grader.core.files import write
 from grader.core.outputs import require_replaceable
+from grader.core.text import as_typed_in_a_shell
 from grader.reports import terminal
 from grader.reports.screen import show
 
@@ -37,7 +37,7 @@ def start(folder: Path, student: str | None, course: Path | None, only: list[str
     if kept := start(folder, course, only):
         say(f"Already there, and left as they are: {', '.join(kept)}")
     say(f"Your exercises are in {folder}. Next:\n")
-    say(f"  cd {shlex.quote(str(folder))}")
+    say(f"  cd {as_typed_in_a_shell(folder)}")
     say("  grader lesson    # writes lesson.html, to read in your browser")
     say("  grader watch     # marks your work each time that you save")
 

@@ -1,6 +1,8 @@
 """Reads users' text, and keeps it text wherever it is shown."""
 
 import re
+import shlex
+import sys
 
 # Control codes, the marks that reverse a line's direction, and what XML cannot hold.
 _UNPRINTABLE = re.compile(
@@ -52,3 +54,10 @@ def spreadsheet_text(text: str) -> str:
 def plain_prose(markdown: str) -> str:
     """A question's Markdown where it cannot be rendered."""
     return re.sub(r"\\([\\`*$\[\]<|_])", r"\1", " ".join(markdown.split()))
+
+
+def as_typed_in_a_shell(argument: object) -> str:
+    """For a command that is suggested. Windows has no single quotes, and needs its backslashes."""
+    if sys.platform != "win32":
+        return shlex.quote(str(argument))
+    return str(argument) if re.fullmatch(r"[\w.:\\/-]+", str(argument)) else f'"{argument}"'

@@ -1,12 +1,12 @@
 """What a class is marked against: a course as it stands, or a generated set."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from grader.core.errors import GraderError
+from grader.core.text import as_typed_in_a_shell
 from grader.course.loader import load_course
 from grader.course.manifest import COURSE_COPY, Manifest, changed_files, digests_of, read_manifest
 from grader.course.model import Course, Exercise
@@ -98,7 +98,9 @@ def _edits(copy: Course, manifest: Manifest, digests: dict[str, str]) -> str:
 
 
 def _not_amended(fault: str, problem_set: Path, course: Path) -> GraderError:
-    command = shlex.join(["grader", "amend", str(problem_set), "--course", str(course)])
+    command = (
+        f"grader amend {as_typed_in_a_shell(problem_set)} --course {as_typed_in_a_shell(course)}"
+    )
     return GraderError(
         f"{fault}, and a set is marked as it was made. To carry the change into it, run: {command}"
     )

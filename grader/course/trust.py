@@ -1,7 +1,6 @@
 """Which course a command uses. A course's code runs unconfined, so no hand-in may choose one."""
 
 import contextlib
-import shlex
 from pathlib import Path
 
 import click
@@ -9,6 +8,7 @@ import click
 from grader.core.errors import GraderError
 from grader.core.files import write
 from grader.core.paths import BUNDLED, files_under
+from grader.core.text import as_typed_in_a_shell
 from grader.course.loader import COURSE_FILE, load_course
 from grader.course.model import Course
 
@@ -65,7 +65,7 @@ def found_course(root: Path) -> Course:
         return load_course(BUNDLED)
     raise GraderError(
         f"{root} is a course that you have not used before, and a course's code runs with no "
-        f"sandbox. If you trust it, name it once: add --course {shlex.quote(str(root))}. If it "
+        f"sandbox. If you trust it, name it once: add --course {as_typed_in_a_shell(root)}. If it "
         "came with someone's work, give --course your own course instead."
     )
 

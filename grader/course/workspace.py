@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from grader.core.errors import GraderError
 from grader.core.files import write
 from grader.core.paths import HANDOUT_FILE, SHEETS_FILE, STATE_FOLDER
 from grader.core.result import Location
+from grader.core.text import as_typed_in_a_shell
 from grader.course.asked import Paper
 from grader.course.handout import Handout, read_handout
 from grader.course.loader import COURSE_FILE
@@ -57,7 +57,7 @@ class Workspace(Struct):
     @property
     def elsewhere(self) -> str:
         """The path to add to a suggested command, if the work is not the current folder."""
-        return "" if self.path.resolve() == Path.cwd() else shlex.quote(str(self.path))
+        return "" if self.path.resolve() == Path.cwd() else as_typed_in_a_shell(self.path)
 
     def file_of(self, exercise: Exercise) -> Path:
         folder = self.path / "exercises" / exercise.id if self.in_place else self.path

@@ -15,7 +15,6 @@ from grader.course.model import Exercise, Outline
 from grader.diagnosis.describe import outcome_text
 from grader.diagnosis.feedback import Feedback
 from grader.diagnosis.misconceptions import Catalogue
-from grader.diagnosis.pictures import picture
 from grader.marking.early_outcomes import EarlyOutcomes
 from grader.marking.follow_through import FollowThrough
 from grader.marking.forbidden import forbidden_use
@@ -65,13 +64,7 @@ class Attempt:
         with closing(self._runner.open(sources)) as first:
             self._take_first_outcomes(present, first)
             for exercise in present:
-                batches = self._rubric.batches(exercise)
-                looks_right = exercise.id in self._early.look_right
-                call = prefetched(exercise.id, batches, first, looks_right=looks_right)
-                self._verdicts[exercise.id] = {
-                    check.id: self._rubric.judge(exercise, check, call)
-                    for check in self._rubric.checks(exercise)
-                }
+                self._verdicts[exercise.id] = self._judge(exercise, first)
         for exercise in coded:
             self._list_items(exercise, banned.get(exercise.id))
         with closing(self._runner.open(sources)) as clean:
@@ -81,14 +74,25 @@ class Attempt:
                 self._explain(exercise, clean, crashes=first.has_lost_a_worker, inherited=inherited)
         self._investigation.reveal()
 
+    def _judge(self, exercise: Exercise, program: Program) -> dict[str, Verdict]:
+        known = self._follow_through.without_waiting(exercise)
+        batches = [] if known else self._rubric.batches(exercise)
+        looks_right = exercise.id in self._early.look_right
+        call = prefetched(exercise.id, batches, program, looks_right=looks_right)
+        return {
+            check.id: known.get(check.id) or self._rubric.judge(exercise, check, call)
+            for check in self._rubric.checks(exercise)
+        }
+
     def _take_first_outcomes(self, exercises: Sequence[Exercise], program: Program) -> None:
         """All that is shown of the first worker, taken before it has seen a hidden case."""
         for exercise in exercises:
             program.load(exercise.id)
-            call = functools.partial(program.call, exercise.id, short_wait=True)
-            drawn = [picture(figure, call) for figure in self._rubric.figures(exercise)]
-            self.sheets[exercise.id].pictures = [each for each in drawn if each]
-            self._early.take(exercise.id, self._rubric.probes(exercise), program)
+            if not self._follow_through.is_held_up(exercise, self._early.stuck):
+                figures, probes = self._rubric.figures(exercise), self._rubric.probes(exercise)
+                self.sheets[exercise.id].pictures = self._early.take(
+                    exercise.id, probes, figures, program
+                )
         self._work.sources.fatal = dict(program.fatal)
         for trouble in program.skipped:
             owners = (each for each in exercises if self._work.owns(each, trouble.place))

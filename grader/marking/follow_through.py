@@ -5,7 +5,7 @@ The references run beside the student's code in a throwaway worker. Only pass or
 
 import functools
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 
 from msgspec import structs
@@ -30,7 +30,43 @@ class FollowThrough:
     ) -> None:
         self._work, self._outline, self._rubric, self._runner = work, outline, rubric, runner
         self._verdicts = verdicts
+        self._tried: dict[tuple[str, str, tuple[Loan, ...]], bool] = {}  # by exercise, check, loans
         self.wait_for_earlier_work: set[tuple[str, str]] = set()  # exercise and check
+
+    def is_held_up(self, exercise: Exercise, stuck: Collection[str]) -> bool:
+        """Whether it uses an earlier function, of one of these exercises, that may never end."""
+        if not stuck:
+            return False
+        loans = (loan for name in exercise.functions for loan in self._doubtful(exercise, (name,)))
+        return any(loan.exercise in stuck for loan in loans)
+
+    def without_waiting(self, exercise: Exercise) -> dict[str, Verdict]:
+        """The checks that need not wait for an earlier function that is known to get stuck.
+
+        They are those that `restore` will pass anyway or, in a handout, all that use it.
+        """
+        stuck = {
+            n
+            for n, each in self._verdicts.items()
+            if any(v.status == "timeout" for v in each.values())
+        }
+        if not self.is_held_up(exercise, stuck):
+            return {}
+        by_loans: dict[tuple[Loan, ...], list[Check]] = defaultdict(list)
+        verdicts = {}
+        for check in self._rubric.checks(exercise):
+            called = {probe.function for probe in self._rubric.probes(exercise)[check.id]}
+            verdicts[check.id] = Verdict("timeout", None, called)
+            loans = self._doubtful(exercise, self._tested(exercise, verdicts[check.id]))
+            if any(loan.exercise in stuck for loan in loans) and not self._work.unwritten(exercise):
+                by_loans[loans].append(check)
+        return {
+            check.id: verdicts[check.id]
+            for loans, checks in by_loans.items()
+            for check in (
+                checks if self._rubric.is_practice else self._passing(exercise, loans, checks)
+            )
+        }
 
     def restore(
         self, exercise: Exercise, failing: list[tuple[Check, Item]], sheet: ExerciseResult
@@ -55,10 +91,6 @@ class FollowThrough:
         behind = self._rubric.scenarios(exercise).functions_behind
         called = {name for each in verdict.called for name in behind(each) or exercise.functions}
         return tuple(name for name in exercise.functions if name in called)
-
-    def _checked(self, exercise: Exercise, failing: list[tuple[Check, Item]]) -> set[str]:
-        verdicts = (self._verdicts[exercise.id][check.id] for check, _ in failing)
-        return {name for verdict in verdicts for name in self._tested(exercise, verdict)}
 
     def _is_right(self, loan: Loan) -> bool | None:
         """None if this run has not marked that function."""
@@ -99,6 +131,29 @@ class FollowThrough:
             or (self._work.homes.get(loan.exercise, {}).get(loan.function), loan.function) in used
         )
 
+    def _passing(
+        self, exercise: Exercise, loans: tuple[Loan, ...], checks: Sequence[Check]
+    ) -> list[Check]:
+        references = self._rubric.references(loans)
+        # An earlier reference that is built on a later one would give that one away.
+        lent = Source.of("", dict(references).get(exercise.id, "")).definitions
+        behind = self._rubric.scenarios(exercise).functions_behind
+        probes = (probe for check in checks for probe in self._rubric.probes(exercise)[check.id])
+        tested = {
+            name
+            for called in {p.function for p in probes}
+            for name in behind(called) or exercise.functions
+        }
+        if not references or not tested.isdisjoint(lent):
+            return []
+        sources = structs.replace(self._work.sources, loans=list(loans), references=references)
+        with closing(self._runner.open(sources)) as throwaway:
+            call = functools.partial(throwaway.call, exercise.id)
+            for check in checks:
+                if (key := (exercise.id, check.id, loans)) not in self._tried:
+                    self._tried[key] = self._rubric.judge(exercise, check, call).status == "passed"
+        return [check for check in checks if self._tried[exercise.id, check.id, loans]]
+
     def _retry(
         self,
         exercise: Exercise,
@@ -106,16 +161,8 @@ class FollowThrough:
         failing: list[tuple[Check, Item]],
         sheet: ExerciseResult,
     ) -> bool:
-        passed: list[Item] = []
-        references = self._rubric.references(loans)
-        # An earlier reference that is built on a later one would give that one away.
-        own_module = Source.of("", dict(references).get(exercise.id, ""))
-        if references and self._checked(exercise, failing).isdisjoint(own_module.definitions):
-            sources = structs.replace(self._work.sources, loans=list(loans), references=references)
-            with closing(self._runner.open(sources)) as throwaway:
-                call = functools.partial(throwaway.call, exercise.id)
-                judge = functools.partial(self._rubric.judge, exercise, caller=call)
-                passed = [item for check, item in failing if judge(check).status == "passed"]
+        passing = self._passing(exercise, loans, [check for check, _ in failing])
+        passed = [item for check, item in failing if check in passing]
         wrong = [loan for loan in loans if self._is_right(loan) is False] or (
             loans if passed else []
         )

@@ -17,10 +17,11 @@ from grader.runner.downloads import cache, locked_packages, npm_package
 from grader.runner.interpreter import SLOW_TO_IMPORT
 from grader.runner.wasm_packages import wasm_packages
 
-_CHOICES = (
-    "Grade on Linux (WSL 2 and a virtual machine will do) or on Gradescope, take it out of "
-    "`packages` in course.yaml, or add --unconfined if you trust the students' code."
+_ELSEWHERE = (
+    "You can grade on Linux (WSL 2 or a virtual machine will do) or on Gradescope, or add "
+    "--unconfined if you trust the students' code."
 )
+_CHOICES = f"Take it out of `packages` in course.yaml, if the exercises allow. {_ELSEWHERE}"
 _PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -89,7 +90,10 @@ class Runtime:
             )
             if done.returncode:
                 said = done.stderr.decode(errors="replace").strip()[-400:]
-                raise GraderError(f"The WebAssembly sandbox could not be made: {said}")
+                raise GraderError(
+                    f"The WebAssembly sandbox could not be made, so no code was run: Deno ended "
+                    f"with code {done.returncode}. {said}\n{_ELSEWHERE}"
+                )
             if not self.folder.is_dir():  # or another command got there first
                 partial.rename(self.folder)
         finally:

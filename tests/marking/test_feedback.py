@@ -9,6 +9,7 @@ from tests.support import (
     ENTROPY,
     NATS,
     RIGHT,
+    ROOT,
     check,
     diagnoses,
     exercise,
@@ -136,3 +137,22 @@ def test_follow_through_works_with_no_earlier_file_and_in_one_combined_file(tmp_
 def test_two_mistakes_at_once_are_both_named(tmp_path):
     write(tmp_path, {"entropy.py": NATS.replace(" if c > 0", "")})
     assert diagnoses(check(tmp_path, *CORE), "entropy") == ["natural_log", "zero_unguarded"]
+
+
+def test_an_endless_function_is_waited_for_once_and_costs_only_its_own_marks(
+    tmp_path, quick_course
+):
+    references = {
+        p.name: p.read_text() for p in ROOT.glob("solutions/*/*.py") if p.stem == p.parent.name
+    }
+    references["proportions.py"] += "\ndef proportions(counts):\n    while True:\n        pass\n"
+    # Wrong whichever `proportions` it has, so it must be judged on its own code after all.
+    references["gini.py"] = references["gini.py"].replace("1 - ", "")
+    result = check(write(tmp_path, references), "--course", quick_course)
+    short = {
+        each["id"]
+        for each in result["exercises"]
+        for i in each["items"]
+        if i["kind"] == "check" and not i["score"]
+    }
+    assert short == {"proportions", "gini"}
