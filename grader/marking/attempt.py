@@ -86,8 +86,8 @@ class Attempt:
 
     def _take_first_outcomes(self, exercises: Sequence[Exercise], program: Program) -> None:
         """All that is shown of the first worker, taken before it has seen a hidden case."""
+        program.load(*(each.id for each in exercises))
         for exercise in exercises:
-            program.load(exercise.id)
             if not self._follow_through.is_held_up(exercise, self._early.stuck):
                 figures, probes = self._rubric.figures(exercise), self._rubric.probes(exercise)
                 self.sheets[exercise.id].pictures = self._early.take(

@@ -44,8 +44,10 @@ class CollectedCheck:
         about = inspect.getdoc(item.function) or name.replace("_", " ").capitalize()
         self.check = Check(name, " ".join(about.split("\n\n")[0].split()), weight)
         marks = {mark.name for mark in item.iter_markers()}
-        asked = {*item.fixturenames} - {"request"} | {*inspect.signature(item.function).parameters}
-        self._needs_set_up = not (asked <= _OUR_FIXTURES and marks <= {"weight"})
+        self._parameters = list(inspect.signature(item.function).parameters)
+        asked = {*item.fixturenames} - {"request"} | {*self._parameters}
+        is_plain = asked <= _OUR_FIXTURES and marks <= {"weight"}
+        self._needs_set_up = not is_plain or inspect.iscoroutinefunction(item.function)
 
     def run(self, **values: Any) -> BaseException | None:
         """Run the check with these fixture values, and return what it raised."""
@@ -55,9 +57,8 @@ class CollectedCheck:
             item.stash[_FAILURE] = None
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
             return item.stash[_FAILURE]
-        item.funcargs = values  # pytest's whole protocol costs more than most checks do
-        try:
-            item.runtest()
+        try:  # directly, since pytest's whole protocol costs more than most checks do
+            item.obj(**{name: values[name] for name in self._parameters})
         except (Exception, pytest.fail.Exception, pytest.skip.Exception) as failure:
             return failure
         return None

@@ -9,7 +9,7 @@ import msgspec
 from markupsafe import Markup
 
 from grader.core.files import write
-from grader.core.result import Drawing, Plot, Result
+from grader.core.result import Drawing, ExerciseResult, Plot, Result
 from grader.reports import charts, ci
 from grader.reports.rendering import render
 
@@ -19,7 +19,17 @@ def as_json(result: Result) -> bytes:
 
 
 def as_html(result: Result) -> str:
-    return render("pages/report.html", result=result, figure=figure)
+    return render("pages/report.html", result=result, section=_section)
+
+
+def _section(exercise: ExerciseResult) -> Markup:
+    return _section_of(msgspec.json.encode(exercise))
+
+
+@functools.lru_cache(256)  # much of a class gets the same feedback on an exercise
+def _section_of(encoded: bytes) -> Markup:
+    exercise = msgspec.json.decode(encoded, type=ExerciseResult)
+    return Markup(render("pages/exercise.html", exercise=exercise, figure=figure))
 
 
 @functools.lru_cache(256)  # everyone who is right has the same picture

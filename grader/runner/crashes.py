@@ -6,7 +6,7 @@ import difflib
 import math
 import re
 import sys
-from types import FrameType, TracebackType
+from types import FrameType
 from typing import Any
 
 from grader.runner.crash_site import UNKNOWN, CrashSite, kind_of, shown
@@ -22,23 +22,18 @@ def call_text(frame: FrameType) -> str:
     return f"{code.co_name}({', '.join(shown(values.get(name)) for name in names)})"
 
 
-def in_plain_words(error: BaseException, place: TracebackType, source: str) -> str:
-    """Empty where Python's own message is the best that there is."""
-    site = CrashSite(place, source)
-    if site.node is None or isinstance(site.node, ast.Raise):
+def in_plain_words(error: BaseException, pythons_words: str, site: CrashSite) -> str:
+    """Empty where there is nothing to add to Python's own."""
+    if site.node is None:
         return ""
     explain = _BY_KIND.get(type(error))
     if said := _none_used(error, site) or (explain and explain(error, site)):
         return f"{type(error).__name__}: {said}"
-    return ""
-
-
-def values_at(place: TracebackType, source: str) -> str:
-    site = CrashSite(place, source)
-    nodes = ast.walk(site.node) if site.node and not isinstance(site.node, ast.Raise) else ()
-    own = {n.id: n for n in nodes if isinstance(n, ast.Name) and n.id in site.frame.f_locals}
-    values = [site.described(n) for n in own.values() if not callable(site.value(n))]
-    return f"Here {', and '.join(values[:_MOST_VALUES])}." if values else ""
+    names = (each for each in ast.walk(site.node) if isinstance(each, ast.Name))
+    own = {each.id: each for each in names if each.id in site.frame.f_locals}
+    values = [site.described(each) for each in own.values() if not callable(site.value(each))]
+    here = ", and ".join(values[:_MOST_VALUES])
+    return f"{pythons_words.rstrip('.')}. Here {here}." if here else ""
 
 
 def _near(name: str, known: list[str]) -> str:

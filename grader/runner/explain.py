@@ -2,16 +2,19 @@
 
 import contextlib
 import difflib
+import opcode
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import ModuleType, TracebackType
 from typing import Any
 
 from grader.runner import crashes
+from grader.runner.crash_site import CrashSite
 from grader.runner.wire import MAX_TEXT, encodable
 
 # The fields of `outcome.Trouble`.
 Trouble = dict[str, Any]
 _MOST_FRAMES = 8
+_RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
 def trouble(kind: str, message: str, **details: Any) -> Trouble:
@@ -50,9 +53,9 @@ def _for_a_student(
     if isinstance(error, MemoryError | RecursionError):
         return {}
     _, source = sources[own[-1].tb_frame.f_code.co_filename]
-    plain = crashes.in_plain_words(error, own[-1], source)
-    if not plain and (values := crashes.values_at(own[-1], source)):
-        plain = f"{said.rstrip('.')}. {values}"
+    # A `raise` has the student's own words, and right code runs many.
+    is_meant = own[-1].tb_frame.f_code.co_code[own[-1].tb_lasti] == _RAISE
+    plain = "" if is_meant else crashes.in_plain_words(error, said, CrashSite(own[-1], source))
     stack = [
         (
             (sources[each.tb_frame.f_code.co_filename][0], each.tb_lineno or 0),

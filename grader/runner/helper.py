@@ -146,6 +146,7 @@ class _Helper:
 
     def serve(self, control: socket.socket) -> None:
         gc.freeze()  # a worker's collector then leaves the shared pages alone
+        gc.set_threshold(20_000)
         with contextlib.suppress(ConnectionError):
             while (received := socket.recv_fds(control, wire.CONTROL_BYTES, 1))[0]:
                 match codec.unpack(received[0]), received[1]:

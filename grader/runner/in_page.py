@@ -74,8 +74,8 @@ class _InPageProcess(Process):
         self._watch()
         with contextlib.suppress(_Stopped), self._as_the_students(worker):
             worker.answer(message)
-        if not request.function:
-            self._runner.printed.setdefault(request.exercise, worker.printed.text)
+        for exercise in request.loads:
+            self._runner.printed.setdefault(exercise, worker.printed.text)
 
     def _reply(self, data: bytes) -> None:
         if self._stuck_at:

@@ -20,6 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _RESTARTS = 3
+_MOST_AT_ONCE = 8
 _MOST_ON_WINDOWS = 61
 
 _own_task: Callable[[], Callable[[int], Any]]  # set in each process of a pool
@@ -72,15 +73,16 @@ def _usable_cores() -> int:
 def _in_a_pool(
     method: str, make_task: Callable[[], Callable[[int], R]], count: int, jobs: int
 ) -> Iterator[R]:
-    done = 0
+    done, step = 0, max(1, min(_MOST_AT_ONCE, count // (jobs * 20)))
     for _ in range(_RESTARTS + 1):
         pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _begin, (make_task,))
         try:
             # Not `map`, whose cancelled futures trip the pool up when it is killed.
-            futures = deque(pool.submit(_run, index) for index in range(done, count))
+            starts = range(done, count, step)
+            futures = deque(pool.submit(_run, range(at, min(at + step, count))) for at in starts)
             while futures:
-                yield futures.popleft().result()
-                done += 1
+                yield from futures.popleft().result()
+                done += step
             return
         except BrokenProcessPool:
             continue
@@ -105,5 +107,5 @@ def _follow_parent() -> None:
     os._exit(1)
 
 
-def _run(index: int) -> Any:
-    return _own_task()(index)
+def _run(indices: range) -> list[Any]:
+    return list(map(_own_task(), indices))

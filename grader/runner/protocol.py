@@ -57,7 +57,7 @@ class Program(Protocol):
     def skipped(self) -> list[Trouble]:
         """Top-level statements that did not run to their end."""
 
-    def load(self, exercise: str) -> None: ...
+    def load(self, *exercises: str) -> None: ...
 
     def call(
         self,

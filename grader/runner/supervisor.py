@@ -56,23 +56,25 @@ class SupervisedProgram:
     def skipped(self) -> list[Trouble]:
         return list(dict.fromkeys([*self._code.fatal.values(), *self._skipped]))
 
-    def load(self, exercise: str) -> None:
-        while exercise not in self._loaded and exercise not in self._exhausted:
-            place = None
+    def load(self, *exercises: str) -> None:
+        while pending := [
+            e for e in exercises if e not in self._loaded and e not in self._exhausted
+        ]:
+            place, request = None, wire.Request("", loads=pending[:])
             try:
-                for reply in self._exchange(
-                    wire.Request(exercise), exercise, self._limits.seconds_per_call
-                ):
+                for reply in self._exchange(request, pending[0], self._limits.seconds_per_call):
                     if isinstance(reply, At):
                         place = reply.place
                     elif isinstance(reply, Loaded):
                         self._skipped += reply.skipped
-                        self._loaded.add(exercise)
-                        break
+                        self._loaded.add(pending.pop(0))
+                        place = None
+                        if not pending:
+                            return
             except _LostError as lost:
                 fatal = self._code.fatal
                 if place is None or place in fatal or len(fatal) >= MAX_FATAL_STATEMENTS:
-                    self._exhausted[exercise] = lost.trouble
+                    self._exhausted[pending[0]] = lost.trouble
                 else:
                     fatal[place] = structs.replace(lost.trouble, place=place)
 

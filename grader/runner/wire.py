@@ -17,12 +17,13 @@ Place = tuple[int, int]  # piece, line
 
 class Request(msgspec.Struct, array_like=True):
     exercise: str
-    function: str = ""  # with none, the exercise's files are only loaded
+    function: str = ""
     calls: list[msgspec.Raw] = []  # packed, and each unpacked only for its turn
     room: int = 0
     one_by_one: bool = False
     versions: list[list[tuple[str, str, str]]] = []  # patches; each version gets all the calls
     trace_but: list[str] | None = None  # trace the call, but not inside these functions
+    loads: list[str] = []  # in place of a call: the exercises whose files to load
 
 
 REQUESTS = msgspec.json.Decoder(Request)

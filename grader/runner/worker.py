@@ -76,10 +76,10 @@ class Worker:
     def answer(self, message: bytes) -> None:
         sys.stdout = sys.stderr = self.printed
         request = wire.REQUESTS.decode(message)
+        for exercise in request.loads:
+            self.load(exercise)
         if request.function:
             self.call(request)
-        else:
-            self.load(request.exercise)
 
     def load(self, exercise: str) -> None:
         try:

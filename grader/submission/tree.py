@@ -20,10 +20,6 @@ class Node(Struct, frozen=True):
     children: Callable[[], list["Node"]] | None = None
     path: Path | None = None  # if it is on disk
 
-    @property
-    def is_link(self) -> bool:
-        return self.read is None and self.children is None
-
 
 def on_disk(path: Path, root: Path | None = None) -> Node:
     """Links below `root`, which is by default this path, are followed only to files within it."""
