@@ -11,7 +11,7 @@ from grader.course.model import Exercise, Outline
 from grader.diagnosis.trace import Line
 from grader.runner.module_names import ROOT
 from grader.runner.protocol import Sources
-from grader.runner.statements import is_placeholder, unwritten_parts
+from grader.runner.statements import is_placeholder, only_defines, unwritten_parts
 from grader.submission.model import Submission
 from grader.submission.source import Source, whole_text
 from grader.submission.usage import Usage
@@ -42,6 +42,12 @@ class Work:
             (name, piece) for name, each in self._modules.items() for piece in each.pieces
         ]
         self.sources = Sources([(name, piece.text) for name, piece in self._pieces], self.homes)
+        self.sources.plain = {
+            name: at
+            for at, (name, piece) in enumerate(self._pieces)
+            if not (self._modules[name].pieces[1:] or piece.is_broken)
+            and only_defines(piece.statements)
+        }
 
     def statements_in(self, modules: Collection[str]) -> list[ast.stmt]:
         return [

@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.runner import explain
 from grader.runner.module_names import ROOT, ModuleNames
-from grader.runner.statements import bound_by, bound_in_broken, unwritten_parts
+from grader.runner.statements import bound_by, bound_in_broken, is_plain_function, unwritten_parts
 from grader.runner.wire import Place, piece_name
 
 # Annotations are never evaluated, so one that names a missing package costs nothing.
@@ -33,6 +33,7 @@ class Importer:
     ) -> None:
         self.sources: list[tuple[str, str]] = sources["pieces"]
         self.homes: dict[str, dict[str, str]] = sources["homes"]
+        self.plain: dict[str, int] = sources["plain"]
         self.fatal = set(map(tuple, sources["fatal"]))
         self.packages, self.send = packages, send
         self.pieces = {piece_name(index): index for index in range(len(self.sources))}
@@ -113,6 +114,8 @@ class Importer:
             if self.homes.get(exercise, {}).get(function) == name or name.endswith(f".{exercise}")
         }
         vars(module).update(lent)
+        if not lent and self._run_whole(module):
+            return
         functions: dict[str, Any] = {}
         stubs: list[str] = []
         statements = []
@@ -128,6 +131,17 @@ class Importer:
         for stub in stubs:
             for home in self._homes_of(stub):
                 self._fetch(stub, home, module)
+
+    def _run_whole(self, module: ModuleType) -> bool:
+        """Most files need no care, and sparing them it takes 8% off the time to grade a class."""
+        if (piece := self.plain.get(module.__name__)) is None:
+            return False
+        try:
+            code = compile(self.sources[piece][1], piece_name(piece), "exec", _FLAGS, True)
+            exec(code, vars(module))
+        except Exception:  # an import, which is then skipped alone
+            return False
+        return True
 
     def _homes_of(self, function: str) -> list[str]:
         return [homes[function] for homes in self.homes.values() if function in homes]
@@ -230,8 +244,6 @@ def _is_called_by_a_function(name: str, statements: Sequence[ast.stmt]) -> bool:
 def _is_harmless(statement: ast.stmt) -> bool:
     """Whether a statement runs none of the student's code."""
     match statement:
-        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=[], kw_defaults=[])):
-            return True
         case ast.Import([ast.alias(name)]) | ast.ImportFrom(name):
             return name in sys.modules
-    return False
+    return is_plain_function(statement)

@@ -41,6 +41,7 @@ class Sources(Struct):
     imports: list[str] = []  # the packages whose values the calls hold
     loans: list[tuple[str, str]] = []  # exercise and function, to take from the references
     references: list[tuple[str, str]] = []  # module and source: all that the loans need
+    plain: dict[str, int] = {}  # modules that only define functions, each with its one piece
     # Top-level statements that killed a worker. Later workers skip them, so each is paid for once.
     fatal: dict[Place, Trouble] = field(default_factory=dict)
 

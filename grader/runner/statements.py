@@ -1,6 +1,7 @@
 """What a top-level statement is, told without running it. Workers import this."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -52,3 +53,19 @@ def is_placeholder(statement: ast.stmt) -> bool:
         case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
             return name == "NotImplementedError"
     return False
+
+
+def is_plain_function(statement: ast.stmt) -> bool:
+    """Whether defining it runs none of the student's code."""
+    match statement:
+        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=[], kw_defaults=[])):
+            return True
+    return False
+
+
+def only_defines(statements: list[ast.stmt]) -> bool:
+    """Whether these are imports and then written functions, and nothing else."""
+    rest = itertools.dropwhile(
+        lambda each: isinstance(each, ast.Import | ast.ImportFrom), statements
+    )
+    return all(is_plain_function(each) and not unwritten_parts(each) for each in rest)
