@@ -14,17 +14,24 @@ from grader.bundles.handout import Handouts, class_sheets
 from grader.bundles.lesson import is_redrawn, widget
 from grader.bundles.site_libraries import import_map, library_files
 from grader.core import arrays
-from grader.core.paths import HANDOUT_FILE, SHEETS_FILE, WEB, engine_sources, files_under
+from grader.core.paths import (
+    HANDOUT_FILE,
+    SHEETS_FILE,
+    SITE_FILE,
+    SITE_TEMPLATES,
+    WEB,
+    engine_sources,
+    files_under,
+)
 from grader.core.zips import zipped
 from grader.course.asked import Paper
 from grader.course.assignment import Assignment
-from grader.course.handout import Handout
+from grader.course.handout import Handout, Site
 from grader.course.questions import lesson_paper
 from grader.marking.hidden import HiddenRubric
 from grader.reports import prose
 from grader.reports.rendering import environment, render
 from grader.runner.wasm_packages import WasmPackage, python_files, wasm_packages
-from grader.workbench.engine import SITE_FILE, TEMPLATES_FOLDER, Site
 
 Files = dict[str, str | bytes]
 
@@ -91,7 +98,7 @@ def _app_files(data: Files) -> dict[str, bytes]:
             ),
         )
         templates = {
-            f"{TEMPLATES_FOLDER}/{name}": text for name, text in files_under(Path(folder)).items()
+            f"{SITE_TEMPLATES}/{name}": text for name, text in files_under(Path(folder)).items()
         }
     return files_under(WEB / "src") | {
         "engine.zip": zipped(engine_sources() | python_files(_ENGINE_NEEDS)),

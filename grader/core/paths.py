@@ -11,6 +11,8 @@ WEB = BUNDLED / "web"
 STATE_FOLDER = ".grader"
 ANSWERS_FILE = "answers.yaml"
 HANDOUT_FILE = "practice.json"
+SITE_FILE = "site.json"
+SITE_TEMPLATES = "templates"  # compiled, beside that
 ENGINE_INSTALLER = "_newest_engine.py"
 SHEETS_FILE = "engine/sheets.json"  # in a whole class's handout
 

@@ -38,6 +38,13 @@ class Handout(Outline, kw_only=True):
         return {name: practice.decoded(decode) for name, practice in stored.items()}
 
 
+class Site(msgspec.Struct):
+    """What a site has beside its handout, since a browser cannot work it out."""
+
+    modules: list[str]  # that the course's packages bring
+    typeset: dict[str, str]  # HTML, by its Markdown or LaTeX
+
+
 def _from_format_1(data: Any) -> Any:
     """Its tags had no $, and it kept only a description of what was not plain data."""
     match data:

@@ -7,13 +7,12 @@ from typing import Any
 import jinja2
 import msgspec
 from markupsafe import Markup, escape
-from msgspec import Struct
 
 from grader.core.errors import GraderError
 from grader.core.files import write_new
-from grader.core.paths import ANSWERS_FILE
+from grader.core.paths import ANSWERS_FILE, SITE_FILE, SITE_TEMPLATES
 from grader.core.result import ExerciseResult, points
-from grader.course.handout import read_handout
+from grader.course.handout import Site, read_handout
 from grader.marking.answers import mark_answers
 from grader.marking.investigation import Detail
 from grader.marking.marker import Marker
@@ -23,16 +22,6 @@ from grader.reports.rendering import environment, render
 from grader.runner.in_page import InPageRunner
 from grader.submission.choosing import submission_of
 
-SITE_FILE = "site.json"
-TEMPLATES_FOLDER = "templates"
-
-
-class Site(Struct):
-    """What the export worked out, because its libraries have no build for a browser."""
-
-    modules: list[str]  # that the course's packages bring
-    typeset: dict[str, str]  # HTML, by its Markdown or LaTeX
-
 
 class Workbench:
     def __init__(self, folder: str) -> None:
@@ -40,7 +29,7 @@ class Workbench:
         self._handout = handout = read_handout(self._folder)
         self._paper = handout.paper
         site = msgspec.json.decode((self._folder / SITE_FILE).read_bytes(), type=Site)
-        environment().loader = jinja2.ModuleLoader(self._folder / TEMPLATES_FOLDER)
+        environment().loader = jinja2.ModuleLoader(self._folder / SITE_TEMPLATES)
         for name in ("maths", "inline_markdown"):
             environment().filters[name] = lambda text: Markup(site.typeset.get(text, escape(text)))
         self._runner = InPageRunner(handout.packages, site.modules, handout.limits)
