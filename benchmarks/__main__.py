@@ -1,7 +1,5 @@
 """`python -m benchmarks [class] [student] [large] ...`: every part by default. Linux only."""
 
-import contextlib
-import io
 import itertools
 import json
 import os
@@ -27,15 +25,11 @@ from benchmarks.timing import (
     seconds,
     seconds_and_megabytes,
 )
-from grader.commands.watch import Watcher
 from grader.core.files import write_new
 from grader.core.paths import BUNDLED
 from grader.core.zips import zipped
 from grader.course.loader import load_course
 from grader.course.solutions import Solutions
-from grader.course.workspace import find_workspace
-from grader.marking.session import Session
-from grader.runner.launcher import Launcher
 from tests.browsing import chromium, hosted, type_code
 from tests.synthetic import CORE, build_class, submission, usual_submission
 
@@ -95,7 +89,7 @@ def _confirm_agreement(
 
 def time_one_student(base: Path) -> None:
     commands, out = peers.set_up(base / "peers"), base / "out"
-    students = build_class(base / "class", 12)
+    students = build_class(base / "class", 12, usual_submission)
     folders = sorted(students.iterdir())
 
     def each_of(mark: Callable[[Path], object]) -> Callable[[], object]:
@@ -108,8 +102,7 @@ def time_one_student(base: Path) -> None:
         {name: time / len(folders) for name, time in medians(tasks, 5, out).items()},
     )
     grader("start", work := base / "work", *ONLY)
-    report("watch", {"save noticed to verdict": _watch_inside(work)})
-    report("watch", {"save to verdict, in a terminal": _watch_outside(work)})
+    report("watch", {"save to verdict, in a terminal": _time_watch(work)})
     for arguments in (["--help"], ["hint", "entropy", "--in", str(work)]):
         report("Start-up", medians({arguments[0]: partial(grader, *arguments)}, 15, out))
 
@@ -121,20 +114,7 @@ def _save(work: Path, number: int) -> str:
     return says
 
 
-def _watch_inside(work: Path) -> float:
-    workspace = find_workspace(work, None, [])
-
-    with (
-        Launcher(workspace.outline.environment) as launcher,
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
-        watcher = Watcher(Session(workspace, launcher), reveal=False)
-        return statistics.median(
-            (_save(work, n) and seconds(watcher.mark_changes)) or 0 for n in range(SAVES)
-        )
-
-
-def _watch_outside(work: Path) -> float:
+def _time_watch(work: Path) -> float:
     with pexpect.spawn(GRADER, ["watch", str(work)]) as terminal:
         terminal.delayafterread = None
         terminal.expect("q quit")
@@ -147,7 +127,7 @@ def _watch_outside(work: Path) -> float:
 
 def time_large(base: Path) -> None:
     for size in (400, 4000):
-        students = build_class(base / f"class{size}", size)
+        students = build_class(base / f"class{size}", size, usual_submission)
         time, memory = seconds_and_megabytes("grade", students, "--out", base / f"out{size}", *ONLY)
         print(f"Class of {size}: {time:.1f} s, {1000 * time / size:.1f} ms each, {memory:.0f} MB")
     for size in (100, 1000):
@@ -198,7 +178,7 @@ def time_commands(base: Path) -> None:
         if path.stem == path.parent.name
     }
     for size in (40, 400):
-        works = [submission(number) for number in range(size)]
+        works = [usual_submission(number) for number in range(size)]
         canvas = {
             f"roe{n}_{n + 100}_{n}{at}_{name}": text
             for n, work in enumerate(works)

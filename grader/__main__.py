@@ -12,7 +12,10 @@ def main() -> None:
     gc.set_threshold(100_000)  # by default, a tenth of start-up goes on collecting nothing
     from grader.cli import main
 
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # or Python spends a fifth of a `check` on collecting as it ends
 
 
 if __name__ == "__main__":

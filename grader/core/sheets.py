@@ -141,7 +141,7 @@ def _workbook(path: Path, data: bytes) -> list[tuple[str, list[Row]]]:
             _check_size(path, sum(member.file_size for member in members))
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in book.sheet_names
         ]
     except (python_calamine.CalamineError, zipfile.BadZipFile):

@@ -112,7 +112,10 @@ class SupervisedProgram:
         name = f"{exercise}.{batch.function}"
         self.load(exercise)
         outcomes: list[Outcome] = []
-        trouble = self._exhausted.get(exercise) or self._exhausted.get(name)
+        counts_steps = request.versions or request.trace_but is not None  # so it cannot run away
+        trouble = self._exhausted.get(exercise) or (
+            None if counts_steps else self._exhausted.get(name)
+        )
         if count and not trouble:
             patience = self._limits.seconds_per_call / (8 if short_wait else 1)
             try:

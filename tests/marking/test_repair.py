@@ -164,3 +164,12 @@ def test_grade_searches_where_no_misconception_is_named_and_shows_staff_the_chan
     assert len(repairs(check(tmp_path / "own", "--only", "entropy"), "entropy")) == 1
     assert "total) ** 2" in (tmp_path / "marks/index.html").read_text("utf-8")
     assert "total) ** 2" not in (tmp_path / "marks/students/ada/report.html").read_text("utf-8")
+
+
+def test_code_that_fills_the_memory_is_still_traced(tmp_path):
+    source = (
+        "def gini(counts):\n    kept = []\n    while counts:\n        kept.append([0] * 9000)\n"
+    )
+    result = check(write(tmp_path, {"gini.py": source}), "--only", "gini")
+    assert "too much memory" in json.dumps(result)
+    assert [item for item in result["exercises"][0]["items"] if "trace" in item]
