@@ -12,6 +12,10 @@ from grader.diagnosis.repair.function_text import Edit, FunctionText, Span
 
 _EMPTY_RESULTS = ("0", "0.0", "1", "-1", "None", "False", "True", "[]", "()", "{}", "''", "set()")
 _TESTS = {"is empty": "len({}) == 0", "adds up to 0": "sum({}) == 0"}
+_OWN_TEST = (
+    r"(?:len|sum)\(NAME\)\s*(?:==\s*0|<\s*1)|not\s+NAME\b"
+    r"|\bNAME\)?\s*(?:==|is)\s*(?:tuple|list)?[(\[]\s*[)\]]"
+)
 
 
 def guard_edits(
@@ -60,16 +64,16 @@ def _blame(
     code: FunctionText, name: str, words: str, crashing_lines: Collection[str]
 ) -> tuple[str, Span] | None:
     """The student's own try at such a test; else where the empty input first does harm."""
-    own_test = (
-        rf"(?:len|sum)\({name}\)\s*(?:==\s*0|<\s*1)|not\s+{name}\b|\b{name}\s*==\s*[(\[]\s*[)\]]"
-    )
+    own_test = _OWN_TEST.replace("NAME", name)
     for node in code.nodes:
         if isinstance(node, ast.If) and re.search(own_test, code.of(node.test)):
             return f"does this test run, and hold, whenever `{name}` {words}?", code.span(node.test)
 
     def harm(use: ast.Name) -> tuple[bool, bool]:
         line = code.line_at(code.span(use)[0])
-        is_gone_through = line.startswith(("for", "while")) or f"{name}[" in line
+        is_gone_through = line.startswith(("for", "while")) or bool(
+            re.search(rf"{name}\[|m(?:ax|in)\({name}", line)
+        )
         return line in crashing_lines, is_gone_through
 
     uses = [node for node in code.nodes if isinstance(node, ast.Name) and node.id == name]

@@ -17,7 +17,8 @@ from grader.diagnosis.repair.function_text import Edit
 from grader.diagnosis.repair.versions import Editor, Version
 
 MOST_EDITS = 3
-_MOST_COST = 8  # of all the edits; past this, a version passes by luck more than by being right
+# Of one, two and three edits in all. Past this, a version that passes is more lucky than right.
+_MOST_COST = (8, 8, 5.2)
 # An edit may be right and yet make no case pass, while another fault remains.
 _OBVIOUS, _LIKELY = 1.3, 2.3
 
@@ -72,7 +73,8 @@ class Search:
     def _next_versions(self, base: _Base) -> list[Version]:
         if base.edits is None:
             edits = self._editor.edits_of(base.version, [self._probes[at] for at in base.wrong])
-            base.edits = [each for each in edits if base.cost + each[1].cost <= _MOST_COST][::-1]
+            most = _MOST_COST[base.depth]
+            base.edits = [each for each in edits if base.cost + each[1].cost <= most][::-1]
             self._effort -= _EFFORT_OF_LISTING * sum(map(len, base.version.sources))
         versions: list[Version] = []
         while base.edits and len(versions) < _AT_ONCE:
