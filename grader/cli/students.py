@@ -7,8 +7,10 @@ import click
 
 from grader.cli import common
 from grader.cli.common import course_option, examples, only_option, reveal_option, say
+from grader.core.errors import GraderError
 from grader.core.files import write
 from grader.core.outputs import require_replaceable
+from grader.core.paths import HANDOUT_FILE
 from grader.core.text import as_typed_in_a_shell
 from grader.reports import terminal
 from grader.reports.screen import show
@@ -190,6 +192,11 @@ def web(port: int | None, problem_set: Path | None, course: Path | None, only: l
     from grader.commands.web import web
     from grader.course.assignment import find_assignment
 
+    if Path(HANDOUT_FILE).is_file() and not (course or problem_set):
+        raise GraderError(
+            "A handout is for the terminal: use `grader lesson` and `grader watch`. "
+            "To work in a browser, ask your instructor for the link."
+        )
     web(find_assignment(course, problem_set, only), port, say)
 
 

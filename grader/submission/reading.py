@@ -20,7 +20,16 @@ from grader.submission.tree import Node, on_disk
 from grader.submission.unread import Unread, as_unread, is_plainly_irrelevant
 
 _COURSE_FILE = "exercises/course.yaml"
-_KIT_FOLDERS = ("solutions", "grader", "templates", "tests", "benchmarks", "docs", "examples")
+_KIT_FOLDERS = (
+    "solutions",
+    "grader",
+    "templates",
+    "tests",
+    "benchmarks",
+    "docs",
+    "examples",
+    "web",
+)
 _PLAIN_TEXT = ("", ".txt", ".text")
 _MOST_NAMED = 5
 
