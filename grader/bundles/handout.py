@@ -21,39 +21,44 @@ from grader.marking.hidden import HiddenRubric
 from grader.reports.rendering import render
 
 
+def handout_for_anyone(
+    rubric: HiddenRubric, exercises: Sequence[Exercise], manifest: Manifest | None
+) -> Handout:
+    """With no student and no questions in it yet."""
+    course = rubric.solutions.course
+    coded = [each for each in exercises if each.code]
+    taught = course.taught_with(exercises)
+    practice = {each.id: rubric.practice(each).encoded() for each in coded}
+    return Handout(
+        course.title,
+        course.packages,
+        course.limits,
+        list(map(_without_questions, exercises)),
+        student="",
+        paper={},
+        set_id=manifest.set_id if manifest else "",
+        withdrawn=manifest.withdrawn if manifest else [],
+        stubs={each.id: stub_to_hand_out(course, each, exercises) for each in coded},
+        files={name: course.data_files[name] for each in coded for name in each.files},
+        lesson=list(map(_without_questions, taught)),
+        # With no set, students are asked the lesson's own numbers, which these work out.
+        illustrations=illustrations(rubric.solutions, taught) if manifest else {},
+        practice=msgspec.Raw(msgspec.json.encode(practice)),
+    )
+
+
 class Handouts:
     def __init__(
         self, rubric: HiddenRubric, exercises: Sequence[Exercise], manifest: Manifest | None = None
     ) -> None:
-        course = rubric.solutions.course
-        coded = [each for each in exercises if each.code]
-        taught = course.taught_with(exercises)
-        practice = {each.id: rubric.practice(each).encoded() for each in coded}
-        self.handout = Handout(
-            course.title,
-            course.packages,
-            course.limits,
-            list(map(_without_questions, exercises)),
-            student="",
-            paper={},
-            set_id=manifest.set_id if manifest else "",
-            withdrawn=manifest.withdrawn if manifest else [],
-            stubs={each.id: stub_to_hand_out(course, each, exercises) for each in coded},
-            files={name: course.data_files[name] for each in coded for name in each.files},
-            lesson=list(map(_without_questions, taught)),
-            # With no set, students are asked the lesson's own numbers, which these work out.
-            illustrations=illustrations(rubric.solutions, taught) if manifest else {},
-            practice=msgspec.Raw(msgspec.json.encode(practice)),
-        )
-        self.common = engine_files(course.packages) | {
-            each.file: self.handout.stubs[each.id] for each in coded
-        }
-        self.common |= self.handout.files
-        self.common["README.md"] = render("handout/README.md.j2", title=course.title, shared=False)
+        self._handout = handout = handout_for_anyone(rubric, exercises, manifest)
+        stubs = {each.file: handout.stubs[each.id] for each in exercises if each.code}
+        self.common = engine_files(handout.packages) | stubs | handout.files
+        self.common["README.md"] = render("handout/README.md.j2", title=handout.title, shared=False)
         self.common[".gitignore"] = ".venv/\n.grader/\n__pycache__/\nuv.lock\n"
 
     def own_files(self, paper: Paper, student: str = "") -> dict[str, str | bytes]:
-        handout = structs.replace(self.handout, student=student, paper=without_keys(paper))
+        handout = structs.replace(self._handout, student=student, paper=without_keys(paper))
         return {
             SHEET_FILE: sheet_page(
                 handout.title, handout.exercises, handout.paper, student, handout.set_id
@@ -65,8 +70,8 @@ class Handouts:
     def for_the_class(self, manifest: Manifest) -> bytes:
         """One zip, which becomes a student's own when they give their id."""
         shared: dict[str, str | bytes] = {
-            "README.md": render("handout/README.md.j2", title=self.handout.title, shared=True),
-            HANDOUT_FILE: msgspec.json.encode(self.handout),
+            "README.md": render("handout/README.md.j2", title=self._handout.title, shared=True),
+            HANDOUT_FILE: msgspec.json.encode(self._handout),
             SHEETS_FILE: class_sheets(manifest),
         }
         return zipped({**self.common, **shared})

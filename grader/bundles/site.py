@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
-from grader.bundles.handout import Handouts, class_sheets
+from grader.bundles.handout import class_sheets, handout_for_anyone
 from grader.bundles.lesson import is_redrawn, widget
 from grader.bundles.site_libraries import import_map, library_files
 from grader.core import arrays
@@ -42,7 +42,7 @@ _CHOICES = "Take it out of `packages` in course.yaml, or give students the hando
 def site_files(assignment: Assignment) -> Files:
     course, exercises, manifest = assignment.course, assignment.exercises, assignment.manifest
     rubric = HiddenRubric(course, exercises)
-    handout = Handouts(rubric, exercises, manifest).handout
+    handout = handout_for_anyone(rubric, exercises, manifest)
     for_the_cases = arrays.packages_in(bytes(handout.practice))
     packages = wasm_packages([*course.packages, *sorted(for_the_cases)], _CHOICES)
     taught = course.taught_with(exercises)
@@ -61,9 +61,8 @@ def site_files(assignment: Assignment) -> Files:
         data[SHEETS_FILE] = class_sheets(manifest)
 
     app = _app_files(data)
-    folder = (
-        f"app-{_digest(b''.join(app.values())).hex()[:10]}"  # so that no cache mixes two exports
-    )
+    # Named by its contents, so that no cache mixes two exports.
+    folder = f"app-{_digest(b''.join(app.values())).hex()[:10]}"
     libraries = library_files([*packages, *wasm_packages(["msgspec"], "")])
     values = {
         "handout": handout,
@@ -72,7 +71,7 @@ def site_files(assignment: Assignment) -> Files:
         "worked": {f"{e.id}.{q.id}" for e in exercises for q in e.questions if is_redrawn(e, q)},
         "folder": folder,
         "imports": import_map(),
-        "settings": _settings(handout, packages, for_the_cases, libraries),
+        "settings": _settings(handout, packages, modules, for_the_cases, libraries),
     }
     page = render("site/index.html", **values)
     own = {f"{folder}/{name}": content for name, content in app.items()}
@@ -109,6 +108,7 @@ def _app_files(data: Files) -> dict[str, bytes]:
 def _settings(
     handout: Handout,
     packages: list[WasmPackage],
+    modules: list[str],
     for_the_cases: set[str],
     libraries: Mapping[str, object],
 ) -> dict[str, object]:
@@ -125,7 +125,6 @@ def _settings(
             ),
         ]
     )
-    modules = [name for each in packages for name in each.modules]
     return {
         "name": f"set {handout.set_id}" if handout.set_id else f"course {handout.title}",
         "setId": handout.set_id,

@@ -28,35 +28,28 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> tuple[str, b
         # The sandbox starts on another core while this is imported.
         from grader.classroom.grading import Grading
 
-        grading = Grading(assignment, request)
-        if launcher.runner().isolation == UNCONFINED and not request.unconfined:
+        grading, runner = Grading(assignment, request), launcher.runner()
+        if runner.isolation == UNCONFINED and not request.unconfined:
             raise GraderError(
                 f"Students' code cannot be confined here: {launcher.why_unconfined}. Nothing was "
                 "marked. Unset GRADER_ISOLATION, or add --unconfined if you trust this code with "
                 "the solutions and with your own files."
             )
         manifest = assignment.manifest
-        if (
-            manifest
-            and manifest.made_from is None
-            and launcher.runner().isolation.startswith("uid")
-        ):
+        if manifest and manifest.made_from is None and runner.isolation.startswith("uid"):
             raise GraderError(
                 f"{request.problem_set} does not say which course it was made from, and on this "
                 "machine only file modes keep students' code out of that. Name it with --course."
             )
-        count = range(len(grading.entries))
+        mark, places = grading.marker(runner), range(len(grading.entries))
         if launcher.can_fork:
-            rows = in_parallel(
-                grading.marker(launcher.runner()), count, request.jobs, launcher.after_fork
-            )
+            rows = in_parallel(mark, places, request.jobs, launcher.after_fork)
         else:
-            isolation = launcher.runner().isolation
             afresh = functools.partial(
-                _marker_afresh, request, isolation, [e.student.id for e in grading.entries]
+                _marker_afresh, request, runner.isolation, [e.student.id for e in grading.entries]
             )
-            rows = in_spawned(grading.marker(launcher.runner()), afresh, count, request.jobs)
-        return grading.run(rows, launcher.runner().isolation, advance)
+            rows = in_spawned(mark, afresh, places, request.jobs)
+        return grading.run(rows, runner.isolation, advance)
 
 
 def _launcher_for(request: Request, assignment: Assignment) -> Launcher:

@@ -55,9 +55,9 @@ class FollowThrough:
         by_loans: dict[tuple[Loan, ...], list[Check]] = defaultdict(list)
         verdicts = {}
         for check in self._rubric.checks(exercise):
-            called = {probe.function for probe in self._rubric.probes(exercise)[check.id]}
+            called = self._called_by(exercise, [check])
             verdicts[check.id] = Verdict("timeout", None, called)
-            loans = self._doubtful(exercise, self._tested(exercise, verdicts[check.id]))
+            loans = self._doubtful(exercise, self._tested(exercise, called))
             if any(loan.exercise in stuck for loan in loans) and not self._work.unwritten(exercise):
                 by_loans[loans].append(check)
         return {
@@ -76,7 +76,7 @@ class FollowThrough:
         doubtful = functools.cache(functools.partial(self._doubtful, exercise))
         for check, item in failing:
             # A stub that is called by a written function is a mistake like any other.
-            tested = self._tested(exercise, self._verdicts[exercise.id][check.id])
+            tested = self._tested(exercise, self._verdicts[exercise.id][check.id].called)
             if not set(tested) & set(self._work.unwritten(exercise)) and (
                 loans := doubtful(tested)
             ):
@@ -87,10 +87,14 @@ class FollowThrough:
             for check, _ in (checks if self._retry(exercise, loans, checks, sheet) else [])
         }
 
-    def _tested(self, exercise: Exercise, verdict: Verdict) -> tuple[str, ...]:
+    def _tested(self, exercise: Exercise, called: Collection[str]) -> tuple[str, ...]:
         behind = self._rubric.scenarios(exercise).functions_behind
-        called = {name for each in verdict.called for name in behind(each) or exercise.functions}
-        return tuple(name for name in exercise.functions if name in called)
+        used = {name for each in called for name in behind(each) or exercise.functions}
+        return tuple(name for name in exercise.functions if name in used)
+
+    def _called_by(self, exercise: Exercise, checks: Sequence[Check]) -> set[str]:
+        probes = self._rubric.probes(exercise)
+        return {probe.function for check in checks for probe in probes[check.id]}
 
     def _is_right(self, loan: Loan) -> bool | None:
         """None if this run has not marked that function."""
@@ -98,7 +102,7 @@ class FollowThrough:
         if loan.function in self._work.unwritten(exercise):
             return False
         verdicts = self._verdicts.get(exercise.id, {}).values()
-        statuses = {v.status for v in verdicts if loan.function in self._tested(exercise, v)}
+        statuses = {v.status for v in verdicts if loan.function in self._tested(exercise, v.called)}
         return statuses == {"passed"} if statuses else None
 
     def sound_functions(self, exercise: Exercise) -> list[str]:
@@ -137,14 +141,8 @@ class FollowThrough:
         references = self._rubric.references(loans)
         # An earlier reference that is built on a later one would give that one away.
         lent = Source.of("", dict(references).get(exercise.id, "")).definitions
-        behind = self._rubric.scenarios(exercise).functions_behind
-        probes = (probe for check in checks for probe in self._rubric.probes(exercise)[check.id])
-        tested = {
-            name
-            for called in {p.function for p in probes}
-            for name in behind(called) or exercise.functions
-        }
-        if not references or not tested.isdisjoint(lent):
+        tested = self._tested(exercise, self._called_by(exercise, checks))
+        if not references or not lent.keys().isdisjoint(tested):
             return []
         sources = structs.replace(self._work.sources, loans=list(loans), references=references)
         with closing(self._runner.open(sources)) as throwaway:

@@ -73,9 +73,10 @@ class Investigation:
     def _repair(self, faults: Sequence[Fault], repairer: Repairer, sheet: ExerciseResult) -> bool:
         before, earlier = repairer.version, [d for d in sheet.diagnoses if d.kind == "repair"]
         passing = {item.id for item in sheet.items if item.summary == "Right."}
-        if not repairer.repair(faults, passing.union(*(each.items for each in earlier))):
+        failing = _checks_of(faults)
+        if not repairer.repair(faults, passing.union(failing, *(each.items for each in earlier))):
             return False
-        checks = [item.id for item in sheet.items if item.id in _checks_of(faults)]
+        checks = [item.id for item in sheet.items if item.id in failing]
         diagnoses = self._report(before, repairer, len(earlier)) or earlier
         for diagnosis in diagnoses:
             diagnosis.items = [*diagnosis.items, *checks]

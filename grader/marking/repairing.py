@@ -43,9 +43,8 @@ class Repairer:
     def repairs(self) -> Repairs:
         return repairs_in(self.version, self.suspects)
 
-    def repair(self, faults: Sequence[Fault], passing: Collection[str]) -> bool:
-        """Moves on to a version that passes their checks, and still passes the others."""
-        checks = {*passing, *(check for fault in faults for check in fault.checks)}
+    def repair(self, faults: Sequence[Fault], checks: Collection[str]) -> bool:
+        """Moves on to a version that mends these faults and passes all of these checks."""
         for version in itertools.islice(self._versions(self.version, faults), _MOST_CONFIRMATIONS):
             if self._passes(version, checks):
                 self.version = version

@@ -43,9 +43,8 @@ def in_parallel(
         return
 
     def make_task() -> Callable[[int], R]:
-        if jobs == len(
-            cores
-        ):  # a process and its workers take turns, which is quickest on one core
+        # A process and its workers take turns, which is quickest on one core.
+        if jobs == len(cores):
             number = int(multiprocessing.current_process().name.rpartition("-")[2])
             os.sched_setaffinity(0, [cores[number % len(cores)]])
         prepare()
