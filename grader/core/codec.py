@@ -7,7 +7,7 @@ What JSON can hold stands as itself. Anything else is an object with one key, su
 import binascii
 import math
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -20,6 +20,7 @@ MAX_SIZE = arrays.MAX_ELEMENTS  # elements and characters in one value
 FLOAT_INT_BITS = 1000  # a longer whole number may not fit a float
 TAG_MARK = b'"$'  # JSON without this holds only plain data
 
+_SHORT_TEXT = 100
 _COLLECTIONS = {tuple: "$tuple", set: "$set", frozenset: "$frozenset"}
 
 
@@ -128,6 +129,13 @@ def _content(value: Any) -> Any:
     return bytes(value) if isinstance(value, bytes | bytearray) else value
 
 
+def _is_its_own_encoding(value: Any) -> bool:
+    """True of most results, which then need no encoder."""
+    if type(value) is float:
+        return math.isfinite(value)
+    return type(value) is str and len(value) < _SHORT_TEXT and value.isascii()
+
+
 def encode(value: Any) -> Any:
     """As JSON's types, to be decoded as the very same types. Raises UnsupportedError."""
     return _Encoder(exact=True, room=MAX_SIZE).whole(value)
@@ -135,7 +143,7 @@ def encode(value: Any) -> Any:
 
 def encode_result(value: Any, room: int = MAX_SIZE) -> Any:
     """What a student's function returned. If that cannot cross, its description does."""
-    if type(value) is float and math.isfinite(value):
+    if _is_its_own_encoding(value):
         return value
     try:
         return _Encoder(exact=False, room=room).whole(value)
@@ -145,7 +153,7 @@ def encode_result(value: Any, room: int = MAX_SIZE) -> Any:
 
 def as_result(value: Any) -> Any:
     """A course's value, as it would be had a worker sent it. Raises UnsupportedError."""
-    if type(value) is float and math.isfinite(value):
+    if _is_its_own_encoding(value):
         return value
     return decode(_Encoder(exact=False, room=MAX_SIZE).whole(value))
 
@@ -208,7 +216,12 @@ def unpack(packed: bytes) -> Any:
     return decode(data) if TAG_MARK in packed else data
 
 
-def unpack_call(packed: bytes) -> Call:
-    """A fresh copy of the arguments, which the callee may change as it likes."""
+def unpack_arguments(packed: bytes) -> tuple[Sequence[Any], dict[str, Any]]:
+    """A fresh copy of a call's arguments and keywords, which the callee may change as it likes."""
     call = unpack(packed)
-    return call if isinstance(call, Call) else Call(*call)
+    return call, call.keywords if type(call) is Call else {}
+
+
+def unpack_call(packed: bytes) -> Call:
+    arguments, keywords = unpack_arguments(packed)
+    return Call(*arguments, **keywords)

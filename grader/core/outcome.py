@@ -52,6 +52,10 @@ class Outcome(Struct, array_like=True):
     trouble: Trouble | None = None
     steps: int = 0  # lines run, where they were counted
 
+    @property
+    def is_stuck(self) -> bool:
+        return self.trouble is not None and self.trouble.kind in ("timeout", "memory")
+
 
 class Patch(Struct, frozen=True, array_like=True):
     """Other code for one of the student's functions."""

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct, field, structs
@@ -33,13 +33,14 @@ class Probe(Struct, omit_defaults=True, dict=True):
         return room_for([self.expected])
 
 
-def try_probes(probes: Sequence[Probe], caller: LazyCaller) -> list[Outcome]:
-    outcomes: list[Outcome] = []
+def batches_of(probes: Sequence[Probe]) -> Iterator[Batch]:
     for function, group in itertools.groupby(probes, lambda probe: probe.function):
         run = list(group)
-        room = max(probe.room for probe in run)
-        outcomes += caller(Batch(function, [probe.packed for probe in run], room))
-    return outcomes
+        yield Batch(function, [probe.packed for probe in run], max(probe.room for probe in run))
+
+
+def try_probes(probes: Sequence[Probe], caller: LazyCaller) -> list[Outcome]:
+    return [outcome for batch in batches_of(probes) for outcome in caller(batch)]
 
 
 class Check(Struct):

@@ -73,6 +73,11 @@ class Raises:
         self.saying = saying
 
 
+def type_names(error: BaseException) -> tuple[str, ...]:
+    """Its class and that one's bases, any of which a `Raises` may name."""
+    return tuple(kind.__name__ for kind in type(error).__mro__)
+
+
 class UnsupportedError(Exception):
     """A value that cannot cross whole."""
 

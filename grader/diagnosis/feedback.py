@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import structs
 
-from grader.core.outcome import Caller, Outcome, Place, Trouble
+from grader.core.outcome import LazyCaller, Outcome, Place, Trouble
 from grader.core.practice import Check, Practice, Probe, try_probes
 from grader.core.result import Diagnosis, Item, Location
 from grader.diagnosis.describe import value_text
@@ -68,7 +68,7 @@ class Feedback:
         self,
         exercise: str,
         practice: Practice,
-        caller: Caller,
+        caller: LazyCaller,
         work: Locator | None = None,
         sound: Collection[str] = (),
     ) -> None:
@@ -85,7 +85,7 @@ class Feedback:
             return known[:1]
         trials = list(map(Trial, probes, try_probes(probes, self._caller)))
         for count, trial in enumerate(trials, 1):
-            if trial.outcome.trouble and trial.outcome.trouble.kind in ("timeout", "memory"):
+            if trial.outcome.is_stuck:
                 self._stuck[trial.probe.function] = trial
                 return trials[:count]
         return trials

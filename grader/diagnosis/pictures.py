@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.core.expected import is_number
-from grader.core.outcome import Caller
+from grader.core.outcome import LazyCaller
 from grader.core.practice import Curve, Diagram
 from grader.core.result import Drawing, Node, Plot
 from grader.diagnosis.describe import value_text
@@ -12,7 +12,7 @@ _MOST_CHILDREN = (20, 6, 4, 4, 3, 2)  # at each depth
 _MAX_LABEL = 40
 
 
-def picture(figure: Curve | Diagram, caller: Caller) -> Plot | Drawing | None:
+def picture(figure: Curve | Diagram, caller: LazyCaller) -> Plot | Drawing | None:
     """None where the student's code gives nothing to draw."""
     if isinstance(figure, Diagram):
         [outcome] = caller(figure.batch)

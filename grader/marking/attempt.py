@@ -9,17 +9,18 @@ import functools
 from collections.abc import Sequence
 from contextlib import closing
 
+from grader.core.outcome import LazyCaller
 from grader.core.practice import Check
 from grader.core.result import Evidence, ExerciseResult, Item, Location, Note
 from grader.course.model import Exercise, Outline
 from grader.diagnosis.describe import outcome_text
 from grader.diagnosis.feedback import Feedback
 from grader.diagnosis.misconceptions import Catalogue
-from grader.marking.early_outcomes import EarlyOutcomes
+from grader.marking.first_look import FirstLook
 from grader.marking.follow_through import FollowThrough
 from grader.marking.forbidden import forbidden_use
 from grader.marking.investigation import Detail, Investigation
-from grader.marking.prefetching import prefetched
+from grader.marking.prefetching import Prefetched
 from grader.marking.rubric import Rubric, Verdict
 from grader.marking.work import Work
 from grader.runner.protocol import Program, Runner
@@ -43,7 +44,7 @@ class Attempt:
         catalogues: Catalogues,
         detail: Detail,
     ) -> None:
-        self._work, self._early = work, EarlyOutcomes()
+        self._work = work
         self._rubric, self._runner, self._catalogues = rubric, runner, catalogues
         self._verdicts: dict[str, dict[str, Verdict]] = {}
         self._follow_through = FollowThrough(work, outline, rubric, runner, self._verdicts)
@@ -62,37 +63,35 @@ class Attempt:
         sources.imports = sorted({name for each in present for name in self._rubric.imports(each)})
 
         with closing(self._runner.open(sources)) as first:
-            self._take_first_outcomes(present, first)
+            look = self._take_a_first_look(present, first)
+            hidden = [(each.id, batch) for each in present for batch in self._rubric.batches(each)]
+            ahead = Prefetched(first, hidden, look.look_wrong)
             for exercise in present:
-                self._verdicts[exercise.id] = self._judge(exercise, first)
+                call = ahead.caller(exercise.id, functools.partial(first.call, exercise.id))
+                self._verdicts[exercise.id] = self._judge(exercise, call)
         for exercise in coded:
             self._list_items(exercise, banned.get(exercise.id))
         with closing(self._runner.open(sources)) as clean:
             for exercise in present:
                 sheet = self.sheets[exercise.id]
                 inherited = self._follow_through.restore(exercise, self._failing(exercise), sheet)
-                self._explain(exercise, clean, crashes=first.has_lost_a_worker, inherited=inherited)
+                call = self._caller_for_feedback(exercise, look, clean, first.has_lost_a_worker)
+                self._explain(exercise, call, clean, inherited)
         self._investigation.reveal()
 
-    def _judge(self, exercise: Exercise, program: Program) -> dict[str, Verdict]:
+    def _judge(self, exercise: Exercise, call: LazyCaller) -> dict[str, Verdict]:
         known = self._follow_through.without_waiting(exercise)
-        batches = [] if known else self._rubric.batches(exercise)
-        looks_right = exercise.id in self._early.look_right
-        call = prefetched(exercise.id, batches, program, looks_right=looks_right)
         return {
             check.id: known.get(check.id) or self._rubric.judge(exercise, check, call)
             for check in self._rubric.checks(exercise)
         }
 
-    def _take_first_outcomes(self, exercises: Sequence[Exercise], program: Program) -> None:
+    def _take_a_first_look(self, exercises: Sequence[Exercise], program: Program) -> FirstLook:
         """All that is shown of the first worker, taken before it has seen a hidden case."""
         program.load(*(each.id for each in exercises))
-        for exercise in exercises:
-            if not self._follow_through.is_held_up(exercise, self._early.stuck):
-                figures, probes = self._rubric.figures(exercise), self._rubric.probes(exercise)
-                self.sheets[exercise.id].pictures = self._early.take(
-                    exercise.id, probes, figures, program
-                )
+        look = FirstLook(exercises, self._rubric, program, self._follow_through.is_held_up)
+        for name, pictures in look.pictures.items():
+            self.sheets[name].pictures = pictures
         self._work.sources.fatal = dict(program.fatal)
         for trouble in program.skipped:
             owners = (each for each in exercises if self._work.owns(each, trouble.place))
@@ -100,6 +99,7 @@ class Attempt:
             preface = "" if trouble.kind == "syntax" else "This line was skipped. "
             if len(notes) < _MOST_NOTES:
                 notes.append(Note(preface + trouble.message, self._work.locate(trouble.place)))
+        return look
 
     def _list_items(self, exercise: Exercise, ban: tuple[str, Location | None] | None) -> None:
         checks, verdicts = self._rubric.checks(exercise), self._verdicts.get(exercise.id)
@@ -124,18 +124,25 @@ class Attempt:
         pairs = zip(self._rubric.checks(exercise), self.sheets[exercise.id].items, strict=True)
         return [(check, item) for check, item in pairs if item.needs_work]
 
+    def _caller_for_feedback(
+        self, exercise: Exercise, look: FirstLook, clean: Program, has_crashed: bool
+    ) -> LazyCaller:
+        is_stuck = any(item.status == "timeout" for item in self.sheets[exercise.id].items)
+        call = functools.partial(
+            clean.call, exercise.id, one_by_one=has_crashed, short_wait=is_stuck
+        )
+        return look.practice.caller(exercise.id, call)
+
     def _explain(
-        self, exercise: Exercise, clean: Program, *, crashes: bool, inherited: set[str]
+        self, exercise: Exercise, call: LazyCaller, clean: Program, inherited: set[str]
     ) -> None:
         if not (failing := self._failing(exercise)):
             return
         sheet = self.sheets[exercise.id]
-        stuck = any(item.status == "timeout" for _, item in failing)
-        call = functools.partial(clean.call, exercise.id, one_by_one=crashes, short_wait=stuck)
         feedback = Feedback(
             exercise.id,
             self._rubric.practice(exercise),
-            self._early.caller(exercise.id, call),
+            call,
             self._work,
             self._follow_through.sound_functions(exercise),
         )

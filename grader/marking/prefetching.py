@@ -1,7 +1,7 @@
-"""Makes the calls that an exercise's checks are known to need in one go for each function."""
+"""Makes the calls that are known beforehand in one request, and hands out their outcomes later."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import structs
 
@@ -12,27 +12,36 @@ from grader.runner.protocol import Program
 _FIRST_FEW = 4
 
 
-def prefetched(
-    exercise: str, batches: Sequence[Batch], program: Program, *, looks_right: bool
-) -> LazyCaller:
-    known: dict[tuple[str, tuple[bytes, ...]], list[Outcome]] = {}
-    most = None if looks_right else _FIRST_FEW
-    for function, group in itertools.groupby(batches, lambda batch: batch.function):
-        if program.has_lost_a_worker:
-            break
-        run = list(group)
-        calls = [call for batch in run for call in batch.calls[:most]]
-        whole = Batch(function, calls, max(batch.room for batch in run))
-        outcomes = iter(program.call(exercise, whole, short_wait=True))
-        # If the worker was lost, the checks will find out which of them is at fault.
-        for batch in [] if program.has_lost_a_worker else run:
-            count = len(batch.calls[:most])
-            known[function, tuple(batch.calls)] = list(itertools.islice(outcomes, count))
+class Prefetched:
+    def __init__(
+        self, program: Program, batches: Sequence[tuple[str, Batch]], doubted: Collection[str] = ()
+    ) -> None:
+        """Each batch comes with its exercise. Only its first calls are made if that is doubted."""
+        sent = [
+            (exercise, _calls_of(batch, slice(_FIRST_FEW)) if exercise in doubted else batch)
+            for exercise, batch in batches
+        ]
+        keys = itertools.starmap(_key, batches)
+        self._outcomes = dict(zip(keys, program.call_ahead(sent), strict=False))
 
-    def call(batch: Batch) -> Iterator[Outcome]:
-        ready = known.pop((batch.function, tuple(batch.calls)), [])
-        yield from ready
-        if rest := batch.calls[len(ready) :]:
-            yield from program.call(exercise, structs.replace(batch, calls=rest))
+    def caller(self, exercise: str, otherwise: LazyCaller) -> LazyCaller:
+        """`otherwise` makes the calls that were not made ahead, once an outcome is wanted."""
 
-    return call
+        def the_rest(batch: Batch, done: int) -> Iterator[Outcome]:
+            yield from otherwise(_calls_of(batch, slice(done, None)))
+
+        def call(batch: Batch) -> Iterable[Outcome]:
+            ready = self._outcomes.pop(_key(exercise, batch), [])
+            if len(ready) == len(batch.calls):
+                return ready
+            return itertools.chain(ready, the_rest(batch, len(ready)))
+
+        return call
+
+
+def _key(exercise: str, batch: Batch) -> tuple[object, ...]:
+    return exercise, batch.function, *batch.calls
+
+
+def _calls_of(batch: Batch, part: slice) -> Batch:
+    return structs.replace(batch, calls=batch.calls[part])

@@ -15,7 +15,7 @@ from grader.course.model import Exercise
 from grader.diagnosis.feedback import Fault, crash_place
 from grader.diagnosis.repair.search import Search
 from grader.diagnosis.repair.versions import Editor, Version
-from grader.marking.prefetching import prefetched
+from grader.marking.prefetching import Prefetched
 from grader.marking.rubric import Rubric
 from grader.marking.suspects import Repairs, repairs_in, suspects_for, with_repairs
 from grader.marking.work import Work
@@ -79,8 +79,10 @@ class Repairer:
         ]
         edited = structs.replace(sources, pieces=pieces, fatal={})
         with closing(self._runner.open(edited)) as throwaway:
-            batches = self._rubric.batches(exercise)
-            call = prefetched(exercise.id, batches, throwaway, looks_right=True)
+            ahead = Prefetched(
+                throwaway, [(exercise.id, b) for b in self._rubric.batches(exercise)]
+            )
+            call = ahead.caller(exercise.id, functools.partial(throwaway.call, exercise.id))
             return all(
                 self._rubric.judge(exercise, check, call).status == "passed"
                 for check in self._rubric.checks(exercise)

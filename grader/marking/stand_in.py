@@ -6,7 +6,7 @@ from typing import Any
 from grader.core import codec
 from grader.core.expected import as_outcome
 from grader.core.outcome import Batch, Outcome, Trouble, room_for
-from grader.core.values import Opaque, Raises, UnsupportedError
+from grader.core.values import Opaque, Raises, UnsupportedError, type_names
 from grader.course.model import Exercise, suggestion
 from grader.course.parts import Function
 from grader.course.solutions import Solutions
@@ -43,7 +43,7 @@ class StandIn:
             return Outcome(Opaque(error.description))
         except Exception as error:
             self.last_error = error
-            types = tuple(kind.__name__ for kind in type(error).__mro__)
+            types = type_names(error)
             return Outcome(trouble=Trouble("raised", f"{types[0]}: {error}", types))
 
 

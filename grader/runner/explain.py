@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import ModuleType, TracebackType
 from typing import Any
 
+from grader.core.values import type_names
 from grader.runner import crashes
 from grader.runner.crash_site import CrashSite
 from grader.runner.wire import MAX_TEXT, encodable
@@ -25,7 +26,7 @@ def raised(
     error: BaseException, sources: Mapping[str, tuple[int, str]], packages: Sequence[str]
 ) -> Trouble:
     """`sources` has the number and the text of each piece, by its file name."""
-    details: dict[str, Any] = {"types": [kind.__name__ for kind in type(error).__mro__]}
+    details: dict[str, Any] = {"types": type_names(error)}
     said = _sentence(error, packages)
     if own := list(_own_frames(error.__traceback__, sources)):
         code = own[-1].tb_frame.f_code

@@ -43,9 +43,13 @@ class Importer:
         self.lost: dict[str, explain.Trouble] = {}  # names that a skipped statement would define
         self.running: list[Place] = []
         self.lent = _borrowed(sources["references"], sources["loans"])
-        self.builtins = _BUILTINS | {"__import__": self._import, "__run__": self._run_file}
         # Where the grader's own libraries share this interpreter: all that may be imported.
         self.importable: Collection[str] | None = None
+
+    def install(self) -> None:
+        """Imports in the student's code come here from now on."""
+        sys.meta_path.insert(0, self)
+        _BUILTINS.update(__import__=self._import, __run__=self._run_file)
 
     def exercise_module(self, exercise: str, wanted: Sequence[str] = (), near: str = "") -> Any:
         """What `import exercise` gives: its functions are there, whichever files hold them."""
@@ -106,7 +110,7 @@ class Importer:
         if name.partition(".")[0] != ROOT:  # asked for through importlib
             sys.modules[name] = self._import(name, None, None, ["*"])
             return
-        vars(module).update(__file__=f"{name.rpartition('.')[2]}.py", __builtins__=self.builtins)
+        vars(module).update(__file__=f"{name.rpartition('.')[2]}.py", __builtins__=_BUILTINS)
         lent = {
             function: value
             for exercise, functions in self.lent.items()

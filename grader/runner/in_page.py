@@ -59,22 +59,23 @@ class _InPageProcess(Process):
         if not self._worker:
             seed_generators()
             self._worker = Worker(
-                wire.read_frame(self._requests), self._runner.packages, self._reply
+                wire.read_frame(self._requests.read), self._runner.packages, self._reply
             )
             self._worker.importer.importable = self._runner.importable
-        if request := wire.read_frame(self._requests):
+        if request := wire.read_frame(self._requests.read):
             self._answer(self._worker, request)
         replies, self._replies = bytes(self._replies), bytearray()
         return replies or None
 
     def _answer(self, worker: Worker, message: bytes) -> None:
         request = wire.REQUESTS.decode(message)
+        loads = request.exercises if isinstance(request, wire.Load) else []
         worker.printed.text = ""
-        worker.printed.room = wire.MAX_TEXT if request.function else _MOST_PRINTED
+        worker.printed.room = _MOST_PRINTED if loads else wire.MAX_TEXT
         self._watch()
         with contextlib.suppress(_Stopped), self._as_the_students(worker):
-            worker.answer(message)
-        for exercise in request.loads:
+            worker.answer(request)
+        for exercise in loads:
             self._runner.printed.setdefault(exercise, worker.printed.text)
 
     def _reply(self, data: bytes) -> None:

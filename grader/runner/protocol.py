@@ -75,6 +75,12 @@ class Program(Protocol):
         function.
         """
 
+    def call_ahead(self, batches: Sequence[tuple[str, Batch]]) -> list[list[Outcome]]:
+        """The outcomes of batches, each with its exercise, in one request and with a short wait.
+
+        They stop short if the worker is lost, or ever was: `call` then finds the one at fault.
+        """
+
     def try_versions(
         self, exercise: str, batch: Batch, versions: Sequence[Sequence[Patch]]
     ) -> list[list[Outcome]]:

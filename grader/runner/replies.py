@@ -1,6 +1,7 @@
 """Reads what a worker sends. Student code can write anything there, so nothing is trusted."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
@@ -47,8 +48,8 @@ _decoder = msgspec.json.Decoder(Reply)
 class ReplyReader:
     """Splits the bytes that answer one request into replies."""
 
-    def __init__(self, batch: Batch | None = None) -> None:
-        elements = (batch.room - LEAST_ROOM) * len(batch.calls) if batch else 0
+    def __init__(self, batches: Iterable[Batch] = ()) -> None:
+        elements = sum((batch.room - LEAST_ROOM) * len(batch.calls) for batch in batches)
         self._limit = LEAST_REPLY_BYTES + _BYTES_PER_ELEMENT * elements
         self.crash_place: Place | None = None
         self._size = 0

@@ -1,11 +1,11 @@
 """A Program in a worker process: keeps its clock, and replaces it when it is lost."""
 
 import contextlib
+import itertools
 import signal
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import msgspec
 from msgspec import structs
@@ -26,6 +26,7 @@ from grader.runner.replies import (
 from grader.runner.wire import Place
 
 MAX_FATAL_STATEMENTS = 20
+_SHORT_WAIT = 1 / 8  # of the time that a call may take
 _OUT_OF_MEMORY = "It took too much memory. Does something grow without end?"
 
 
@@ -58,86 +59,107 @@ class SupervisedProgram:
 
     def load(self, *exercises: str) -> None:
         while pending := [
-            e for e in exercises if e not in self._loaded and e not in self._exhausted
+            each for each in exercises if each not in self._loaded and each not in self._exhausted
         ]:
-            place, request = None, wire.Request("", loads=pending[:])
-            try:
-                for reply in self._exchange(request, pending[0], self._limits.seconds_per_call):
-                    if isinstance(reply, At):
-                        place = reply.place
-                    elif isinstance(reply, Loaded):
-                        self._skipped += reply.skipped
+            self._load(pending)
+
+    def _load(self, pending: list[str]) -> None:
+        """Loads them all; or loses the worker, and sets aside whatever did that."""
+        place = None
+        replies = self._exchange(
+            wire.Load(pending[:]), ReplyReader(), self._limits.seconds_per_call, lambda: pending[0]
+        )
+        try:
+            while pending:
+                match next(replies):
+                    case At(statement):
+                        place = statement
+                    case Loaded(skipped):
+                        self._skipped += skipped
                         self._loaded.add(pending.pop(0))
                         place = None
-                        if not pending:
-                            return
-            except _LostError as lost:
-                fatal = self._code.fatal
-                if place is None or place in fatal or len(fatal) >= MAX_FATAL_STATEMENTS:
-                    self._exhausted[pending[0]] = lost.trouble
-                else:
-                    fatal[place] = structs.replace(lost.trouble, place=place)
+        except _LostError as lost:
+            if place is None or place in self.fatal or len(self.fatal) >= MAX_FATAL_STATEMENTS:
+                self._exhausted[pending[0]] = lost.trouble
+            else:
+                self.fatal[place] = structs.replace(lost.trouble, place=place)
 
     def call(
-        self,
-        exercise: str,
-        batch: Batch,
-        *,
-        one_by_one: bool = False,
-        short_wait: bool = False,
+        self, exercise: str, batch: Batch, *, one_by_one: bool = False, short_wait: bool = False
     ) -> list[Outcome]:
-        request = _request(exercise, batch, one_by_one=one_by_one)
-        return self._outcomes(request, batch, short_wait=short_wait)
+        name = f"{exercise}.{batch.function}"
+        self.load(exercise)
+        outcomes: list[Outcome] = []
+        trouble = self._exhausted.get(exercise) or self._exhausted.get(name)
+        if not trouble:
+            request = wire.Run([_calls(exercise, batch)], one_by_one)
+            outcomes, trouble = self._outcomes(request, [(exercise, batch)], short_wait)
+            if trouble and trouble.kind != "died" and not short_wait:
+                self._exhausted[name] = trouble
+        return _filled_up(outcomes, len(batch.calls), trouble)
+
+    def call_ahead(self, batches: Sequence[tuple[str, Batch]]) -> list[list[Outcome]]:
+        self.load(*dict(batches))
+        if self.has_lost_a_worker:
+            return []
+        request = wire.Run([_calls(exercise, batch) for exercise, batch in batches])
+        outcomes, _ = self._outcomes(request, batches, short_wait=True)
+        ends = itertools.accumulate((len(batch.calls) for _, batch in batches), initial=0)
+        return [outcomes[at:end] for at, end in itertools.pairwise(ends) if end <= len(outcomes)]
 
     def try_versions(
         self, exercise: str, batch: Batch, versions: Sequence[Sequence[Patch]]
     ) -> list[list[Outcome]]:
-        request, count = _request(exercise, batch, versions=versions), len(batch.calls)
-        outcomes = self._outcomes(
-            request, structs.replace(batch, calls=batch.calls * len(versions))
-        )
+        request = wire.TryVersions(_calls(exercise, batch), versions)
+        every_call = structs.replace(batch, calls=batch.calls * len(versions))
+        outcomes, count = self._stepped(request, exercise, every_call), len(batch.calls)
         return [outcomes[at : at + count] for at in range(0, len(outcomes), count)]
 
     def trace(self, exercise: str, batch: Batch, not_into: Sequence[str]) -> list[Step]:
-        [outcome] = self._outcomes(_request(exercise, batch, trace_but=not_into), batch)
+        [outcome] = self._stepped(wire.Trace(_calls(exercise, batch), not_into), exercise, batch)
         try:
             return msgspec.convert(outcome.value, list[Step])
         except msgspec.ValidationError:
             return []
 
-    def _outcomes(
-        self, request: wire.Request, batch: Batch, *, short_wait: bool = True
-    ) -> list[Outcome]:
-        exercise, count = request.exercise, len(batch.calls)
-        name = f"{exercise}.{batch.function}"
+    def _stepped(self, request: wire.Request, exercise: str, batch: Batch) -> list[Outcome]:
+        """A call whose steps are counted cannot run away, so even a stuck function is tried."""
         self.load(exercise)
         outcomes: list[Outcome] = []
-        counts_steps = request.versions or request.trace_but is not None  # so it cannot run away
-        trouble = self._exhausted.get(exercise) or (
-            None if counts_steps else self._exhausted.get(name)
-        )
-        if count and not trouble:
-            patience = self._limits.seconds_per_call / (8 if short_wait else 1)
-            try:
-                for reply in self._exchange(request, f"{name} {short_wait}", patience, batch):
-                    if isinstance(reply, Outcomes):
-                        outcomes += reply.outcomes
-                        if len(outcomes) >= count:
-                            break
-            except _LostError as lost:
-                trouble = lost.trouble
-                if trouble.kind != "died" and not short_wait:
-                    self._exhausted[name] = trouble
-        return outcomes[:count] + [Outcome(trouble=trouble)] * (count - len(outcomes))
+        if not (trouble := self._exhausted.get(exercise)):
+            outcomes, trouble = self._outcomes(request, [(exercise, batch)], short_wait=True)
+        return _filled_up(outcomes, len(batch.calls), trouble)
+
+    def _outcomes(
+        self, request: wire.Request, batches: Sequence[tuple[str, Batch]], short_wait: bool
+    ) -> tuple[list[Outcome], Trouble | None]:
+        """One for each call; or fewer, with the trouble that lost the worker."""
+        accounts: list[str] = []  # that each call's time is charged to
+        for exercise, batch in batches:
+            accounts += [f"{exercise}.{batch.function} {short_wait}"] * len(batch.calls)
+        outcomes: list[Outcome] = []
+        patience = self._limits.seconds_per_call * (_SHORT_WAIT if short_wait else 1)
+        reader = ReplyReader(batch for _, batch in batches)
+        replies = self._exchange(request, reader, patience, lambda: accounts[len(outcomes)])
+        try:
+            while len(outcomes) < len(accounts):
+                if isinstance(reply := next(replies), Outcomes):
+                    outcomes += reply.outcomes
+        except _LostError as lost:
+            return outcomes, lost.trouble
+        return outcomes[: len(accounts)], None
 
     def _exchange(
-        self, request: wire.Request, account: str, patience: float, batch: Batch | None = None
+        self,
+        request: wire.Request,
+        reader: ReplyReader,
+        patience: float,
+        account: Callable[[], str],
     ) -> Iterator[Reply]:
-        """Send a request, and yield replies until the caller has enough or the worker is lost."""
-        if overrun := self._overrun(account):
+        """Sends a request, and yields replies until the caller has enough or the worker is lost."""
+        if overrun := self._overrun(account()):
             raise _LostError(Trouble("timeout", overrun))
         process = self._send(request, patience)
-        reader = ReplyReader(batch)
         waited, ticked = 0.0, time.monotonic()
         try:
             while (data := process.receive()) != b"":
@@ -149,8 +171,8 @@ class SupervisedProgram:
                 if (now := time.monotonic()) - ticked >= TICK_SECONDS:
                     used, ticked = process.charge(now - ticked), now
                     waited += used
-                    self._seconds[account] += used
-                    overrun = self._overrun(account)
+                    self._seconds[account()] += used
+                    overrun = self._overrun(account())
                     if overrun or waited > patience or process.grown_mb > self._limits.memory_mb:
                         raise self._lose(self._stuck(process, reader, overrun))
         except GarbledError as error:
@@ -201,9 +223,13 @@ class SupervisedProgram:
         self._loaded.clear()
 
 
-def _request(exercise: str, batch: Batch, **options: Any) -> wire.Request:
-    calls = list(map(msgspec.Raw, batch.calls))
-    return wire.Request(exercise, batch.function, calls, batch.room, **options)
+def _calls(exercise: str, batch: Batch) -> wire.Calls:
+    return wire.Calls(exercise, batch.function, list(map(msgspec.Raw, batch.calls)), batch.room)
+
+
+def _filled_up(outcomes: list[Outcome], count: int, trouble: Trouble | None) -> list[Outcome]:
+    """The calls that were never made share the trouble that stopped them."""
+    return outcomes + [Outcome(trouble=trouble)] * (count - len(outcomes))
 
 
 def _cause_of_death(exit_code: int | None) -> str:

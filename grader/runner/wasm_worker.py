@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
 import msgspec
@@ -17,9 +16,10 @@ def serve(settings: str, read: Callable[[int], Any], write: Callable[[bytes], No
         __import__(name)
     seed_generators()
     write(b"\n")  # ready
-    channel: Any = SimpleNamespace(read=lambda length: read(length).to_bytes())
-    worker = Worker(wire.read_frame(channel), given["packages"], write)
+
+    def read_bytes(length: int) -> bytes:
+        return bytes(read(length).to_bytes())
+
+    worker = Worker(wire.read_frame(read_bytes), given["packages"], write)
     worker.importer.importable = {*sys.stdlib_module_names, *given["modules"]}
-    worker.take_over()
-    while True:
-        worker.answer(wire.read_frame(channel))
+    worker.answer_all(read_bytes)

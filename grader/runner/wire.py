@@ -1,6 +1,7 @@
 """How messages are framed between the grader and a worker. The values in them use the codec."""
 
-from typing import IO
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import msgspec
 
@@ -15,17 +16,35 @@ PIECE_PREFIX = "<piece "
 Place = tuple[int, int]  # piece, line
 
 
-class Request(msgspec.Struct, array_like=True):
+class Calls(msgspec.Struct, array_like=True):
+    """An `outcome.Batch`, with the exercise that it is for."""
+
     exercise: str
-    function: str = ""
-    calls: list[msgspec.Raw] = []  # packed, and each unpacked only for its turn
-    room: int = 0
+    function: str
+    packed: list[msgspec.Raw]  # each is unpacked only for its turn
+    room: int
+
+
+class Load(msgspec.Struct, array_like=True, tag=True):
+    exercises: list[str]
+
+
+class Run(msgspec.Struct, array_like=True, tag=True):
+    batches: list[Calls]
     one_by_one: bool = False
-    versions: list[list[tuple[str, str, str]]] = []  # patches; each version gets all the calls
-    trace_but: list[str] | None = None  # trace the call, but not inside these functions
-    loads: list[str] = []  # in place of a call: the exercises whose files to load
 
 
+class TryVersions(msgspec.Struct, array_like=True, tag=True):
+    calls: Calls  # each version gets them all
+    versions: Sequence[Sequence[Any]]  # of patches: module, function and source
+
+
+class Trace(msgspec.Struct, array_like=True, tag=True):
+    call: Calls
+    not_into: Sequence[str]
+
+
+Request = Load | Run | TryVersions | Trace
 REQUESTS = msgspec.json.Decoder(Request)
 
 
@@ -38,8 +57,9 @@ def frame(request: bytes) -> bytes:
     return len(request).to_bytes(LENGTH_BYTES) + request
 
 
-def read_frame(stream: IO[bytes]) -> bytes:
-    return stream.read(int.from_bytes(stream.read(LENGTH_BYTES)))
+def read_frame(read: Callable[[int], bytes]) -> bytes:
+    """`read` gives as many bytes as it is asked for, unless there are no more."""
+    return read(int.from_bytes(read(LENGTH_BYTES)))
 
 
 def encodable(text: str) -> str:

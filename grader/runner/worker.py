@@ -8,13 +8,14 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any, NoReturn
 
 import msgspec
 
 from grader.core import codec
+from grader.core.values import type_names
 from grader.runner import explain, wire
 from grader.runner.importer import Importer
 from grader.runner.stepping import OutOfSteps, StepCounter, patched, step_limit
@@ -23,6 +24,7 @@ from grader.runner.tracing import Tracer
 Outcome = tuple[Any, ...]  # the fields of `outcome.Outcome`
 # Outcomes are sent this often, so that the grader can tell a slow batch from a stuck call.
 PROGRESS_SECONDS = 0.02
+_CHUNK_BYTES = 1 << 20
 
 
 class _Printed(io.TextIOBase):
@@ -69,25 +71,35 @@ class Worker:
 
     def take_over(self) -> None:
         """Makes this interpreter the student's."""
-        sys.meta_path.insert(0, self.importer)
+        self.importer.install()
         sys.stdin = io.StringIO()
         sys.breakpointhook = _no_debugger
 
-    def answer(self, message: bytes) -> None:
-        sys.stdout = sys.stderr = self.printed
-        request = wire.REQUESTS.decode(message)
-        for exercise in request.loads:
-            self.load(exercise)
-        if request.function:
-            self.call(request)
+    def answer_all(self, read: Callable[[int], bytes]) -> NoReturn:
+        self.take_over()
+        while True:
+            self.answer(wire.REQUESTS.decode(wire.read_frame(read)))
 
-    def load(self, exercise: str) -> None:
-        try:
-            for home in self.importer.homes.get(exercise, {}).values():
-                __import__(home)
-        except MemoryError:
-            self.send("memory", None)
-        else:
+    def answer(self, request: wire.Request) -> None:
+        sys.stdout = sys.stderr = self.printed
+        match request:
+            case wire.Load(exercises):
+                self.load(exercises)
+            case wire.Run(batches, one_by_one):
+                self.send_outcomes(self.run(batches), 0 if one_by_one else PROGRESS_SECONDS)
+            case wire.TryVersions(calls, versions):
+                self.send_outcomes(self.try_versions(calls, versions), PROGRESS_SECONDS)
+            case wire.Trace(call, not_into):
+                self.send("outcomes", [(self.trace(call, not_into),)])
+
+    def load(self, exercises: Sequence[str]) -> None:
+        for exercise in exercises:
+            try:
+                for home in self.importer.homes.get(exercise, {}).values():
+                    __import__(home)
+            except MemoryError:
+                self.send("memory", None)
+                return
             self.send("loaded", self.importer.skipped[:20])
 
     def find(self, exercise: str, name: str) -> Any:
@@ -104,20 +116,7 @@ class Worker:
             return functools.partial(_defined_in(scenarios["source"])[name], code)
         return function
 
-    def call(self, request: wire.Request) -> None:
-        function = self.find(request.exercise, request.function)
-        outcomes: Iterable[Outcome]
-        if not callable(function):
-            outcomes = [(None, "", function)] * len(request.calls) * (len(request.versions) or 1)
-        elif request.versions:
-            outcomes = self.try_versions(function, request)
-        elif request.trace_but is not None:
-            tracer = Tracer(self.importer.pieces, request.trace_but)
-            self.counted(function, bytes(request.calls[0]), 0, tracer)
-            outcomes = [(tracer.noted, "", None)]
-        else:
-            outcomes = self.plain_calls(function, request)
-        interval = 0 if request.one_by_one else PROGRESS_SECONDS
+    def send_outcomes(self, outcomes: Iterable[Outcome], interval: float) -> None:
         ready, sent = [], time.monotonic()
         for outcome in outcomes:
             if (trouble := outcome[2]) and trouble["kind"] == "memory":
@@ -130,23 +129,58 @@ class Worker:
         if ready:
             self.send("outcomes", ready)
 
-    def plain_calls(self, function: Any, request: wire.Request) -> Iterator[Outcome]:
-        printed, name, room = self.printed, request.function, request.room
-        for packed in request.calls:
-            printed.text = ""
-            value, trouble = self.attempt(function, name, codec.unpack(bytes(packed)), room)
-            yield value, printed.text and wire.encodable(printed.text), trouble
+    def run(self, batches: Sequence[wire.Calls]) -> Iterator[Outcome]:
+        printed = self.printed
+        for batch in batches:
+            function = self.find(batch.exercise, batch.function)
+            if not callable(function):
+                yield from [(None, "", function)] * len(batch.packed)
+                continue
+            for packed in batch.packed:
+                printed.text = ""
+                value, trouble = None, None
+                arguments, keywords = codec.unpack_arguments(bytes(packed))
+                try:
+                    value = codec.encode_result(function(*arguments, **keywords), batch.room)
+                except BaseException as error:
+                    trouble = self.explained(error, function, batch.function, arguments, keywords)
+                yield value, printed.text and wire.encodable(printed.text), trouble
 
-    def try_versions(self, function: Any, request: wire.Request) -> Iterator[Outcome]:
-        calls = [(request.function, bytes(each)) for each in request.calls]
+    def explained(
+        self,
+        error: BaseException,
+        function: Any,
+        name: str,
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+    ) -> explain.Trouble:
+        trouble = self.importer.explained(error)
+        if isinstance(error, TypeError) and "place" not in trouble:  # its body never ran
+            with contextlib.suppress(AttributeError, KeyError):
+                pieces = self.importer.pieces
+                return explain.wrong_parameters(function, name, len(arguments), keywords, pieces)
+        return trouble
+
+    def trace(self, call: wire.Calls, not_into: Sequence[str]) -> list[Any]:
+        tracer = Tracer(self.importer.pieces, not_into)
+        if callable(function := self.find(call.exercise, call.function)):
+            self.counted(function, bytes(call.packed[0]), 0, tracer)
+        return tracer.noted
+
+    def try_versions(self, batch: wire.Calls, versions: Sequence[Any]) -> Iterator[Outcome]:
+        function = self.find(batch.exercise, batch.function)
+        if not callable(function):
+            yield from [(None, "", function)] * len(batch.packed) * len(versions)
+            return
+        calls = [(batch.function, bytes(each)) for each in batch.packed]
         for call in calls:
             if call not in self.step_limits:
                 unedited = functools.partial(self.counted, function, call[1], 0)
                 self.step_limits[call] = step_limit(unedited, len(call[1]))
-        for version in request.versions:
+        for version in versions:
             try:
                 with patched(version):
-                    outcomes = self.run_version(function, calls, request.room)
+                    outcomes = self.run_version(function, calls, batch.room)
             except Exception:  # that edit is not Python, or that function cannot be patched
                 outcomes = [(None, "", explain.trouble("syntax", ""))] * len(calls)
             yield from outcomes
@@ -166,37 +200,16 @@ class Worker:
 
     def counted(self, function: Any, packed: bytes, room: int, counter: StepCounter) -> Outcome:
         """Nobody reads what goes wrong here, so it is not explained."""
-        arguments = codec.unpack(packed)
+        arguments, keywords = codec.unpack_arguments(packed)
         try:
             with counter:
-                value = function(*arguments, **getattr(arguments, "keywords", {}))
+                value = function(*arguments, **keywords)
             return codec.encode_result(value, room), "", None, counter.steps
         except (OutOfSteps, MemoryError):
             return None, "", explain.trouble("timeout", ""), counter.limit
         except BaseException as error:
-            types = [kind.__name__ for kind in type(error).__mro__]
-            return (
-                None,
-                "",
-                explain.trouble("raised", explain.text_of(error), types=types),
-                counter.steps,
-            )
-
-    def attempt(
-        self, function: Any, name: str, arguments: Sequence[object], room: int
-    ) -> tuple[Any, explain.Trouble | None]:
-        keywords = getattr(arguments, "keywords", {})
-        try:
-            return codec.encode_result(function(*arguments, **keywords), room), None
-        except BaseException as error:
-            pieces = self.importer.pieces
-            trouble = self.importer.explained(error)
-            if isinstance(error, TypeError) and "place" not in trouble:  # its body never ran
-                with contextlib.suppress(AttributeError, KeyError):
-                    trouble = explain.wrong_parameters(
-                        function, name, len(arguments), keywords, pieces
-                    )
-            return None, trouble
+            trouble = explain.trouble("raised", explain.text_of(error), types=type_names(error))
+            return None, "", trouble, counter.steps
 
 
 @functools.cache
@@ -218,12 +231,19 @@ def seed_generators() -> None:
 
 
 def serve(requests: int, replies: int, packages: Sequence[str]) -> NoReturn:
-    incoming = os.fdopen(requests, "rb", closefd=False)
-    outgoing = os.fdopen(replies, "wb", closefd=False)
+    """On two descriptors, without file objects, which are slow to make in a forked process."""
+
+    def read(length: int) -> bytes:
+        chunks = []
+        while length and (chunk := os.read(requests, min(length, _CHUNK_BYTES))):
+            chunks.append(chunk)
+            length -= len(chunk)
+        return b"".join(chunks)
 
     def write(data: bytes) -> None:
-        outgoing.write(data)
-        outgoing.flush()
+        unsent = memoryview(data)
+        while unsent:
+            unsent = unsent[os.write(replies, unsent) :]
 
     try:
         # A crash, or the grader's signal, writes the student's line to the channel, even from C.
@@ -231,9 +251,6 @@ def serve(requests: int, replies: int, packages: Sequence[str]) -> NoReturn:
         if hasattr(faulthandler, "register"):
             faulthandler.register(signal.SIGUSR1, replies, all_threads=False)
         seed_generators()
-        worker = Worker(wire.read_frame(incoming), packages, write)
-        worker.take_over()
-        while True:
-            worker.answer(wire.read_frame(incoming))
+        Worker(wire.read_frame(read), packages, write).answer_all(read)
     finally:
         os._exit(1)
