@@ -20,7 +20,7 @@ from grader.course.loader import load_course
 from grader.course.parts import Function
 from grader.marking.hidden import HiddenRubric
 from grader.marking.stand_in import Reference
-from grader.marking.student import Student
+from grader.marking.student import CheckRun
 from tests.synthetic import CORE
 
 _COMPARE = """
@@ -63,17 +63,17 @@ JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Checks))
 """
 
 
-class _Collector(Student):
+class _Collector(CheckRun):
     def __init__(self, reference: Reference) -> None:
-        self._reference = reference
-        self._cases: list[Any] = []
+        super().__init__(lambda batch: [], reference)
+        self.cases: list[Any] = []
 
-    def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
+    def expect(self, name: str, cases: Cases, oracle: Function) -> None:
         for arguments, expected in zip(cases, cases.answers(oracle)[0], strict=True):
             allowed = [
                 one.name if isinstance(one, Raises) else one for one in alternatives(expected)
             ]
-            self._cases.append([arguments, allowed])
+            self.cases.append([arguments, allowed])
 
 
 def set_up(folder: Path) -> dict[str, list[str]]:
@@ -90,7 +90,7 @@ def set_up(folder: Path) -> dict[str, list[str]]:
             checks[f"{exercise.id}_{check.id}"] = (
                 exercise.id,
                 CORE[exercise.id],
-                collector._cases,
+                collector.cases,
             )
 
     folder.mkdir()

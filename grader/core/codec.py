@@ -186,25 +186,25 @@ _COURSE_DECODERS: dict[str, Callable[[Any], Any]] = _DECODERS | {
 
 def decode(data: Any, *, trusted: bool = True) -> Any:
     """Raises ValueError for anything that the encoder could not have written."""
-    decoders = _COURSE_DECODERS if trusted else _DECODERS
-
-    def value_of(data: Any, depth: int) -> Any:
-        if not isinstance(data, list | dict):
-            return data
-        if depth > 3 * MAX_DEPTH:  # a dict's tag, its list of pairs and a pair make one level
-            raise ValueError("nested too deeply")
-        if isinstance(data, list):
-            return [value_of(item, depth + 1) for item in data]
-        tag = next(iter(data), "")
-        if tag[:1] != "$":
-            return {key: value_of(item, depth + 3) for key, item in data.items()}
-        parts = value_of(data[tag], depth + 1)
-        return decoders[tag](parts) if tag in decoders else arrays.decode(tag, parts, trusted)
-
     try:
-        return value_of(data, 0)
+        return _decoded(data, trusted, depth=0)
     except Exception as error:  # numpy and pandas refuse nonsense in many ways
         raise ValueError(f"not a value: {error}") from error
+
+
+def _decoded(data: Any, trusted: bool, depth: int) -> Any:
+    if not isinstance(data, list | dict):
+        return data
+    if depth > 3 * MAX_DEPTH:  # a dict's tag, its list of pairs and a pair make one level
+        raise ValueError("nested too deeply")
+    if isinstance(data, list):
+        return [_decoded(item, trusted, depth + 1) for item in data]
+    tag = next(iter(data), "")
+    if not tag.startswith("$"):
+        return {key: _decoded(item, trusted, depth + 3) for key, item in data.items()}
+    parts = _decoded(data[tag], trusted, depth + 1)
+    decoders = _COURSE_DECODERS if trusted else _DECODERS
+    return decoders[tag](parts) if tag in decoders else arrays.decode(tag, parts, trusted)
 
 
 def pack(value: Any) -> bytes:

@@ -1,6 +1,5 @@
 """Frozen cases: the only inputs that marks come from."""
 
-import functools
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
@@ -19,6 +18,7 @@ from grader.course.solutions import Solutions
 from grader.course.stored import FORMAT, read_stored
 
 CASES_FILE = "cases.json"
+_MOST_ORACLES = 8
 
 
 class FrozenFamily(Struct):
@@ -39,7 +39,7 @@ class Cases(Sequence[Any]):
 
     def __init__(self, packed: Iterable[bytes], family: str = "", when: str = "") -> None:
         self.packed, self.family, self.when = list(packed), family, when
-        self.answers = functools.lru_cache(8)(self._answers)  # kept for the next student
+        self._answers: dict[Function, tuple[list[Any], int]] = {}  # kept for the next student
 
     @classmethod
     def of(cls, cases: Iterable[Any]) -> "Cases":
@@ -59,10 +59,15 @@ class Cases(Sequence[Any]):
     def __radd__(self, more: Iterable[Any]) -> list[Any]:
         return [*more, *self]
 
-    def _answers(self, oracle: Function) -> tuple[list[Any], int]:
+    def answers(self, oracle: Function) -> tuple[list[Any], int]:
         """What each call should give, and the room that a result needs."""
-        answers = [codec.as_result(oracle(*call, **call.keywords)) for call in self]
-        return answers, room_for(answers)
+        if oracle not in self._answers:
+            if len(self._answers) >= _MOST_ORACLES:  # a check may make a new one on every run
+                self._answers.clear()
+            calls = map(codec.unpack_arguments, self.packed)
+            answers = [codec.as_result(oracle(*given, **named)) for given, named in calls]
+            self._answers[oracle] = answers, room_for(answers)
+        return self._answers[oracle]
 
 
 class Families:

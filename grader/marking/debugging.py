@@ -10,7 +10,7 @@ from grader.course.loader import load_course
 from grader.course.solutions import Solutions
 from grader.marking.fixtures import CURRENT
 from grader.marking.stand_in import Reference, StandIn
-from grader.marking.student import Student
+from grader.marking.student import CheckRun, StudentCode
 from grader.marking.work import Work
 from grader.runner.launcher import Launcher
 from grader.submission.reading import read_submission
@@ -42,7 +42,7 @@ class Debugger:
             else StandIn(self.solutions, exercise)
         )
         item.config.stash[CURRENT] = {
-            "student": Student(caller, reference),
+            "student": StudentCode(CheckRun(caller, reference)),
             "reference": reference.code,
             "cases": Families(read_frozen(self.solutions, exercise), hidden=True),
         }

@@ -19,7 +19,7 @@ from grader.marking.checks import CollectedCheck, collect_checks
 from grader.marking.recording import BatchCollector, Recorder, practice_from
 from grader.marking.rubric import Loan, MismatchError, Rubric, Verdict, status_of
 from grader.marking.stand_in import Reference, StandIn
-from grader.marking.student import Student
+from grader.marking.student import CheckRun, StudentCode
 
 
 class ExerciseChecks:
@@ -41,26 +41,25 @@ class ExerciseChecks:
         self._stand_in = StandIn(solutions, exercise)
         self._proven: set[str] = set()
 
-    def run(self, check: Check, student: Student, cases: Families) -> BaseException | None:
-        values = {"student": student, "reference": self.reference.code, "cases": cases}
+    def run(self, check: Check, run: CheckRun, cases: Families) -> BaseException | None:
+        """Returns what the check raised."""
+        values = {"student": StudentCode(run), "reference": self.reference.code, "cases": cases}
         with self.solutions.among_the_files():
             return self._collected[check.id].run(**values)
 
-    def run_on_reference(self, check: Check, student: Student, cases: Families) -> None:
-        if failure := self.run(check, student, cases):
-            refused = isinstance(failure, MismatchError) and isinstance(failure.expected, Raises)
-            crashed = (
-                self._stand_in.last_error
-                if student._last and student._last.trouble and not refused
-                else None
-            )
-            said = self.solutions.fault(self.path, crashed or failure)
-            raise CourseError(f"The reference does not pass test_{check.id}. {said}")
+    def run_on_reference(self, check: Check, run: CheckRun, cases: Families) -> None:
+        if not (failure := self.run(check, run, cases)):
+            return
+        was_to_raise = isinstance(failure, MismatchError) and isinstance(failure.expected, Raises)
+        if run.last and run.last.trouble and not was_to_raise:
+            failure = self._stand_in.last_error or failure  # it has the reference's own line
+        said = self.solutions.fault(self.path, failure)
+        raise CourseError(f"The reference does not pass test_{check.id}. {said}")
 
     def prove(self, check: Check) -> None:
         """Before a check counts against anybody in an unusual way, the reference must pass it."""
         if check.id not in self._proven:
-            self.run_on_reference(check, Student(self._stand_in, self.reference), self.hidden)
+            self.run_on_reference(check, CheckRun(self._stand_in, self.reference), self.hidden)
             self._proven.add(check.id)
 
     @functools.cached_property
@@ -68,7 +67,7 @@ class ExerciseChecks:
         collector = BatchCollector(self._stand_in, self.reference)
         for check in self.checks:
             self.run_on_reference(check, collector, self.hidden)
-        return collector._batches
+        return collector.batches
 
     @functools.cached_property
     def recorders(self) -> dict[str, Recorder]:
@@ -83,7 +82,7 @@ class ExerciseChecks:
     @functools.cached_property
     def probes(self) -> dict[str, list[Probe]]:
         return {
-            check: recorder._finish(self._collected[check].function)
+            check: recorder.finish(self._collected[check].function)
             for check, recorder in self.recorders.items()
         }
 
@@ -127,15 +126,18 @@ class HiddenRubric(Rubric):
 
     def judge(self, exercise: Exercise, check: Check, caller: LazyCaller) -> Verdict:
         checks = self.of(exercise)
-        student = Student(caller, checks.reference)
-        failure = checks.run(check, student, checks.hidden)
+        run = CheckRun(caller, checks.reference)
+        failure = checks.run(check, run, checks.hidden)
         if failure is None:
-            return Verdict("passed", None, student._called)
+            return Verdict("passed", None, run.called)
         if isinstance(failure, SandboxError):
             raise failure
-        if not (mismatch := failure if isinstance(failure, MismatchError) else None):
-            checks.prove(check)
-        return Verdict(status_of(student._last, exercise), mismatch, student._called)
+        status = status_of(run.last, exercise)
+        if isinstance(failure, MismatchError):
+            # Its traceback would keep all of this student's work in memory.
+            return Verdict(status, failure.with_traceback(None), run.called)
+        checks.prove(check)
+        return Verdict(status, None, run.called)
 
     def practice(self, exercise: Exercise) -> Practice:
         return self.of(exercise).practice
@@ -189,7 +191,7 @@ class HiddenRubric(Rubric):
             return probe.packed not in self._hidden_calls and fails(probe)
 
         with self.solutions.among_the_files():
-            for (_, name), probe_of in checks.recorders[check.id]._makers.items():
+            for (_, name), probe_of in checks.recorders[check.id].makers.items():
                 if name in families and (found := smallest(families[name], probe_of, may_be_shown)):
                     return found
         return None

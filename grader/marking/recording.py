@@ -20,11 +20,11 @@ from grader.course.parts import Function, Worked
 from grader.course.solutions import Solutions
 from grader.marking.assertions import other_results_allowed
 from grader.marking.stand_in import Reference, behaviour
-from grader.marking.student import Student
+from grader.marking.student import CheckRun
 
 
-class Recorder(Student):
-    """A student who is the reference, and who writes down all that a check asks."""
+class Recorder(CheckRun):
+    """A run on the reference, which writes down all that the check asks."""
 
     def __init__(self, caller: Caller, reference: Reference, workings: dict[str, Worked]) -> None:
         super().__init__(caller, reference)
@@ -32,19 +32,19 @@ class Recorder(Student):
         self._probes: list[Probe] = []
         self._direct: list[Probe] = []  # those that the check judges with its own `assert`
         # How to make more probes like them, by function and family.
-        self._makers: dict[tuple[str, str], Callable[[Call], Probe]] = {}
+        self.makers: dict[tuple[str, str], Callable[[Call], Probe]] = {}
 
-    def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
-        super()._expect(name, cases, oracle)
-        self._makers[name, cases.family] = functools.partial(self._ask, name, oracle, cases.when)
+    def expect(self, name: str, cases: Cases, oracle: Function) -> None:
+        super().expect(name, cases, oracle)
+        self.makers[name, cases.family] = functools.partial(self._ask, name, oracle, cases.when)
         for packed, expected in zip(cases.packed, cases.answers(oracle)[0], strict=True):
             self._probes.append(self._probe(name, packed, expected, cases.when))
 
-    def _call(self, name: str, packed: bytes) -> Any:
-        probe = self._probe(name, packed, self._reference.answer(name, packed)[0], "")
+    def call(self, name: str, packed: bytes) -> Any:
+        probe = self._probe(name, packed, self.reference.answer(name, packed)[0], "")
         self._probes.append(probe)
         self._direct.append(probe)
-        return super()._call(name, packed)
+        return super().call(name, packed)
 
     def _ask(self, name: str, oracle: Function, when: str, call: Call) -> Probe:
         case = Cases.of([call])
@@ -57,7 +57,7 @@ class Recorder(Student):
             probe.working = self._workings[name](*call, **call.keywords)
         return probe
 
-    def _finish(self, check: Function) -> list[Probe]:
+    def finish(self, check: Function) -> list[Probe]:
         raised = {p.expected.name for p in self._direct if isinstance(p.expected, Raises)}
         perhaps = other_results_allowed(check, raised) if self._direct else None
         for probe in self._direct:
@@ -67,15 +67,15 @@ class Recorder(Student):
         return self._probes
 
 
-class BatchCollector(Student):
+class BatchCollector(CheckRun):
     """Notes the batches that checks send, and takes every one to be right."""
 
     def __init__(self, caller: Caller, reference: Reference) -> None:
         super().__init__(caller, reference)
-        self._batches: list[Batch] = []
+        self.batches: list[Batch] = []
 
-    def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
-        self._batches.append(Batch(name, cases.packed, cases.answers(oracle)[1]))
+    def expect(self, name: str, cases: Cases, oracle: Function) -> None:
+        self.batches.append(Batch(name, cases.packed, cases.answers(oracle)[1]))
 
 
 def practice_from(

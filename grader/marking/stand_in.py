@@ -12,13 +12,19 @@ from grader.course.parts import Function
 from grader.course.solutions import Solutions
 
 
-def behaviour(function: Function, packed: bytes) -> Any:
-    """What one of the course's own functions does, as an expectation."""
-    call = codec.unpack_call(packed)
+def result_of(function: Function, packed: bytes) -> Any:
+    """Of one of the course's own functions, as a worker would send it."""
+    arguments, keywords = codec.unpack_arguments(packed)
     try:
-        return codec.as_result(function(*call, **call.keywords))
+        return codec.as_result(function(*arguments, **keywords))
     except UnsupportedError as error:
         return Opaque(error.description)
+
+
+def behaviour(function: Function, packed: bytes) -> Any:
+    """What that function does, as an expectation."""
+    try:
+        return result_of(function, packed)
     except Exception as error:
         return Raises(type(error))
 
@@ -36,11 +42,8 @@ class StandIn:
             return [self._outcome(getattr(self.code, batch.function), call) for call in batch.calls]
 
     def _outcome(self, function: Function, packed: bytes) -> Outcome:
-        call = codec.unpack_call(packed)
         try:
-            return as_outcome(codec.as_result(function(*call, **call.keywords)))
-        except UnsupportedError as error:
-            return Outcome(Opaque(error.description))
+            return as_outcome(result_of(function, packed))
         except Exception as error:
             self.last_error = error
             types = type_names(error)

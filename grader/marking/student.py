@@ -16,49 +16,57 @@ from grader.marking.rubric import MismatchError
 from grader.marking.stand_in import Reference
 
 
-class Student:
-    """The `student` fixture. Its own names start with _, so that none hides a function's."""
+class CheckRun:
+    """The calls that one run of one check makes."""
 
     def __init__(self, caller: LazyCaller, reference: Reference) -> None:
-        self._caller, self._reference = caller, reference
-        self._called: set[str] = set()
-        self._last: Outcome | None = None
+        self._caller, self.reference = caller, reference
+        self.called: set[str] = set()
+        self.last: Outcome | None = None  # the one that the check failed on, if it did
 
-    def __getattr__(self, name: str) -> "StudentFunction":
-        if name.startswith("_"):
-            raise AttributeError(name)
-        self._reference.require(name)
-        return StudentFunction(self, name)
-
-    def _expect(self, name: str, cases: Cases, oracle: Function) -> None:
+    def expect(self, name: str, cases: Cases, oracle: Function) -> None:
         if not cases:
             raise ValueError("a check was given no cases, so it could never fail")
         answers, room = cases.answers(oracle)
         outcomes = self._caller(Batch(name, cases.packed, room))
-        self._called.add(name)
+        self.called.add(name)
         for packed, outcome, expected in zip(cases.packed, outcomes, answers, strict=True):
             if not satisfies(outcome, expected):
-                self._last = outcome
+                self.last = outcome
                 raise MismatchError(name, packed, outcome, expected)
 
-    def _call(self, name: str, packed: bytes) -> Any:
-        model, room = self._reference.answer(name, packed)
-        [self._last] = self._caller(Batch(name, [packed], room))
-        self._called.add(name)
-        if (trouble := self._last.trouble) is None:
-            return conformed(self._last.value, model)
+    def call(self, name: str, packed: bytes) -> Any:
+        """Returns or raises what the student's function did."""
+        model, room = self.reference.answer(name, packed)
+        [self.last] = self._caller(Batch(name, [packed], room))
+        self.called.add(name)
+        if (trouble := self.last.trouble) is None:
+            return conformed(self.last.value, model)
         for kind in (getattr(builtins, each, None) for each in trouble.types):
             if isinstance(kind, type) and issubclass(kind, Exception):
                 raise kind.__new__(kind, trouble.message.removeprefix(f"{trouble.types[0]}: "))
-        raise MismatchError(name, packed, self._last, ...)
+        raise MismatchError(name, packed, self.last, ...)
+
+
+class StudentCode:
+    """The `student` fixture. It has no public name of its own, which could hide a function's."""
+
+    def __init__(self, run: CheckRun) -> None:
+        self._run = run
+
+    def __getattr__(self, name: str) -> "StudentFunction":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        self._run.reference.require(name)
+        return StudentFunction(self._run, name)
 
 
 class StudentFunction:
-    def __init__(self, student: Student, name: str) -> None:
-        self.student, self.name = student, name
+    def __init__(self, run: CheckRun, name: str) -> None:
+        self.run, self.name = run, name
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        return self.student._call(self.name, codec.pack(Call(*arguments, **keywords)))
+        return self.run.call(self.name, codec.pack(Call(*arguments, **keywords)))
 
 
 def expect_same(function: StudentFunction, oracle: Function, cases: Iterable[Any]) -> None:
@@ -66,7 +74,7 @@ def expect_same(function: StudentFunction, oracle: Function, cases: Iterable[Any
     __tracebackhide__ = True
     if not isinstance(function, StudentFunction):
         raise TypeError("the first argument must be the student's function, such as student.mean")
-    function.student._expect(function.name, Cases.of(cases), oracle)
+    function.run.expect(function.name, Cases.of(cases), oracle)
 
 
 def expect_raises(function: StudentFunction, kind: type[Exception], cases: Iterable[Any]) -> None:
