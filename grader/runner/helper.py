@@ -17,7 +17,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
 
-from grader.core import codec
+import msgspec
+
 from grader.runner import wire, worker
 
 if sys.platform != "win32":
@@ -116,12 +117,12 @@ class _Helper:
             self.forget_the_kit()
             self.prove_confinement()
         except (self.linux.UnavailableError, OSError) as error:
-            control.send(codec.pack(("", str(error))))
+            control.send(msgspec.json.encode(("", str(error))))
             # To leave with requests unread would lose the reply.
             while control.recv(wire.CONTROL_BYTES):
                 pass
             return
-        control.send(codec.pack((self.confinement.name, "")))
+        control.send(msgspec.json.encode((self.confinement.name, "")))
         self.serve(control)
 
     def prove_confinement(self) -> None:
@@ -149,16 +150,16 @@ class _Helper:
         gc.set_threshold(20_000)
         with contextlib.suppress(ConnectionError):
             while (received := socket.recv_fds(control, wire.CONTROL_BYTES, 1))[0]:
-                match codec.unpack(received[0]), received[1]:
+                match msgspec.json.decode(received[0]), received[1]:
                     case ("preload", names), _:
                         self.packages.preload(names)
                     case ("fork", names), [channel]:
                         self.packages.preload(names)
-                        control.send(codec.pack(self.fork_worker(control, channel)))
+                        control.send(msgspec.json.encode(self.fork_worker(control, channel)))
                     case ("branch", cores), [channel]:
                         control = self.branch(control, channel, cores)
                     case ("status", pid), _:
-                        control.send(codec.pack(self.exit_code(pid)))
+                        control.send(msgspec.json.encode(self.exit_code(pid)))
                     case ("end", pid), _:
                         self.end(pid)
         for pid in list(self.workers):
@@ -188,7 +189,7 @@ class _Helper:
             os.kill(os.getpid(), signal.SIGKILL)  # the one death that is never a student's doing
         worker.serve(CHANNEL, CHANNEL, self.settings["packages"])
 
-    def branch(self, control: socket.socket, channel: int, cores: set[int]) -> socket.socket:
+    def branch(self, control: socket.socket, channel: int, cores: list[int]) -> socket.socket:
         """Fork a second helper for another marking process. Each returns its own socket."""
         if os.fork():
             os.close(channel)

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.core import codec
+import msgspec
+
 from grader.core.errors import SandboxError
 from grader.runner import wire
 from grader.runner.interpreter import Interpreter
@@ -100,16 +101,15 @@ class _Control:
 
     def tell(self, *request: object, handing: socket.socket | None = None) -> None:
         try:
-            socket.send_fds(
-                self._connection, [codec.pack(request)], [handing.fileno()] if handing else []
-            )
+            descriptors = [handing.fileno()] if handing else []
+            socket.send_fds(self._connection, [msgspec.json.encode(request)], descriptors)
         except OSError:
             raise SandboxError(_STOPPED) from None
 
     def receive(self) -> Any:
         try:
-            return codec.unpack(self._connection.recv(wire.CONTROL_BYTES))
-        except (OSError, ValueError):
+            return msgspec.json.decode(self._connection.recv(wire.CONTROL_BYTES))
+        except (OSError, msgspec.DecodeError):
             raise SandboxError(_STOPPED) from None
 
     def ask(self, *request: object, handing: socket.socket | None = None) -> Any:
