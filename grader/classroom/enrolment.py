@@ -8,10 +8,10 @@ from msgspec import structs
 from grader.classroom.entries import Entry
 from grader.classroom.matching import match_ids, match_students
 from grader.classroom.students import Student, folded
-from grader.core.errors import GraderError, SubmissionError
+from grader.core.errors import GraderError
 from grader.course.assignment import Assignment
 from grader.course.manifest import Manifest
-from grader.submission.reading import read_submission
+from grader.submission.reading import read_answers_alone
 
 _POLLED = 11  # submissions that are asked which set they answer
 _UNNAMED_QUORUM = 3  # one or two students may just have deleted the line
@@ -70,11 +70,8 @@ def confirm_the_set(entries: Sequence[Entry], assignment: Assignment) -> None:
     hand_ins = [entry.files for entry in entries if entry.files]
     votes: Counter[str | None] = Counter()
     for files in hand_ins:
-        try:
-            answers = read_submission(files, assignment.course.functions).answers
-        except SubmissionError:
-            continue
-        votes.update([answers.set_id] if answers.path else [])
+        if (answers := read_answers_alone(files, assignment.course.functions)).path:
+            votes[answers.set_id] += 1
         if votes.total() == _POLLED:
             break
     expected = assignment.set_id

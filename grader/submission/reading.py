@@ -1,5 +1,6 @@
 """One student's files: each is read as code or answers, is plainly irrelevant, or is reported."""
 
+import contextlib
 import io
 import posixpath
 import tokenize
@@ -40,9 +41,7 @@ def read_submission(origin: Path | Sequence[Node], wanted: Wanted) -> Submission
         with Listing() as listing:
             listing.add([on_disk(origin)] if isinstance(origin, Path) else origin)
             reader = _Reader(listing, wanted)
-            for file in sorted(
-                _without_the_kit(listing.files), key=lambda f: preference(f.path, f.name)
-            ):
+            for file in _in_reading_order(listing):
                 reader.read(file)
     except OSError as error:
         raise SubmissionError(
@@ -60,6 +59,23 @@ def read_submission(origin: Path | Sequence[Node], wanted: Wanted) -> Submission
     if more := opaque[_MOST_NAMED:]:
         submission.file_notes.append(f"{len(more)} more files were not read.")
     return submission
+
+
+def read_answers_alone(nodes: Sequence[Node], wanted: Wanted) -> Answers:
+    """Those of the answers files, at a fraction of the cost. Empty if they cannot be read."""
+    submission = Submission()
+    with contextlib.suppress(OSError, SubmissionError), Listing() as listing:
+        listing.add(nodes)
+        reader = _Reader(listing, wanted)
+        for file in _in_reading_order(listing):
+            if file.name.kind is Kind.ANSWERS:
+                reader.read(file)
+        choose_answers(reader.answers, submission)
+    return submission.answers
+
+
+def _in_reading_order(listing: Listing) -> list[File]:
+    return sorted(_without_the_kit(listing.files), key=lambda f: preference(f.path, f.name))
 
 
 def _without_the_kit(files: list[File]) -> list[File]:

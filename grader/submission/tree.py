@@ -1,6 +1,7 @@
 """Folders, zips and tar files as one kind of tree, for a whole class as for one student."""
 
 import os
+import stat
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -23,19 +24,24 @@ class Node(Struct, frozen=True):
 
 def on_disk(path: Path, root: Path | None = None) -> Node:
     """Links below `root`, which is by default this path, are followed only to files within it."""
-    if path.is_dir():
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
         return Node(path.name, children=partial(_folder_on_disk, path, root or path), path=path)
-    size = path.stat().st_size
-    return Node(path.name, size, partial(_read_from_disk, path, size), path=path)
+    return Node(
+        path.name, status.st_size, partial(_read_from_disk, path, status.st_size), path=path
+    )
 
 
 def _folder_on_disk(folder: Path, root: Path) -> list[Node]:
     nodes = []
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        path = Path(entry.path)
-        if entry.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
+        path = folder / entry.name
+        if not entry.is_symlink():
+            if entry.is_dir() or entry.is_file():
+                nodes.append(on_disk(path, root))
+        elif not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
             nodes.append(Node(entry.name))
-        elif entry.is_dir(follow_symlinks=False) or os.path.isfile(entry):  # noqa: PTH113 (survives a loop of links)
+        elif os.path.isfile(path):  # noqa: PTH113 (survives a loop of links)
             nodes.append(on_disk(path, root))
     return nodes
 
