@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.core.files import write
 from grader.core.outputs import is_earlier_output
 from grader.core.paths import ANSWERS_FILE
-from grader.core.text import decode
+from grader.core.text import as_text
 from grader.course.asked import Paper, without_keys
 from grader.course.model import Course, Exercise
 from grader.course.questions import lesson_paper
@@ -57,7 +57,7 @@ def add_questions(
     if not path.exists():
         write(path, answers_form(paper))
         return
-    typed = decode(path.read_bytes())
+    typed = as_text(path.read_bytes())
     absent = {
         name: each
         for name, each in paper.items()

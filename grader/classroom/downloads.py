@@ -19,7 +19,7 @@ from grader.classroom.students import CANVAS, GRADESCOPE, MOODLE, Student, folde
 from grader.core.errors import SubmissionError
 from grader.core.paths import ANSWERS_FILE
 from grader.core.sheets import WORKBOOKS
-from grader.core.text import decode
+from grader.core.text import as_text
 from grader.submission.limits import MAX_METADATA_BYTES, MB, check_size
 from grader.submission.names import Kind, parse_name
 from grader.submission.tree import Node
@@ -186,7 +186,7 @@ def _named_in_receipt(receipt: Node, head: str) -> Student | None:
     """Only its first line is read: further down, it quotes what the student typed."""
     with suppress(SubmissionError):
         first_line = _read(receipt, MB).partition(b"\n")[0][:500]
-        match = _RECEIPT.match(decode(first_line) or "")
+        match = _RECEIPT.match(as_text(first_line) or "")
         if match and head.endswith(f"_{match['login']}"):
             return Student(match["login"], match["name"].strip())
     return None

@@ -14,7 +14,7 @@ from grader.classroom.lms_sheets import read_lms_sheet
 from grader.classroom.marking import StudentMarker, worth_of
 from grader.classroom.marks_folder import MarksFolder
 from grader.classroom.report import ClassReport, Findings, Row
-from grader.classroom.request import Request
+from grader.classroom.request import GradeRequest
 from grader.classroom.roster import read_roster
 from grader.classroom.students import safe_id
 from grader.classroom.written import WRITTEN_FILE, WrittenSheet
@@ -31,7 +31,7 @@ from grader.runner.protocol import Runner
 
 
 class Grading:
-    def __init__(self, assignment: Assignment, request: Request) -> None:
+    def __init__(self, assignment: Assignment, request: GradeRequest) -> None:
         self._assignment, self._request = assignment, request
         self._folder = folder = MarksFolder(request.out, assignment)
         self._read_deadline()

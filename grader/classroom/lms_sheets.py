@@ -14,7 +14,7 @@ from grader.classroom.moodle import Worksheet, as_worksheet
 from grader.classroom.roster import is_canvas, student_in
 from grader.classroom.students import Student
 from grader.core.errors import GraderError
-from grader.core.sheets import Table, as_csv, cell_at, column_key, read_table
+from grader.core.sheets import Spreadsheet, as_csv, cell_at, column_key, read_spreadsheet
 from grader.submission.numbers import read_number
 
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
@@ -42,7 +42,7 @@ class Slot(Struct, frozen=True):
 
 
 class LmsSheet(Struct, frozen=True):
-    table: Table
+    table: Spreadsheet
     column: int
     comments: int | None
     slots: list[Slot]
@@ -88,7 +88,7 @@ class LmsSheet(Struct, frozen=True):
 
 def read_lms_sheet(path: Path, column: str | None = None) -> LmsSheet:
     """`column` is the title of the one to fill in, where that cannot be told."""
-    table = read_table(path, None, "the header that Canvas or Moodle gave it")
+    table = read_spreadsheet(path, None, "the header that Canvas or Moodle gave it")
     comments = None
     if is_canvas(table):
         position, slots = _canvas(table, column)
@@ -104,7 +104,7 @@ def read_lms_sheet(path: Path, column: str | None = None) -> LmsSheet:
     return LmsSheet(table, position, comments, slots, "utf-8-sig" if marked else "utf-8")
 
 
-def _canvas(table: Table, title: str | None) -> tuple[int, list[Slot]]:
+def _canvas(table: Spreadsheet, title: str | None) -> tuple[int, list[Slot]]:
     line, possible = _points_possible(table)
     assignments = {
         at: match
@@ -129,7 +129,7 @@ def _canvas(table: Table, title: str | None) -> tuple[int, list[Slot]]:
     return chosen[0], [Slot(row, each, maximum) for row, each in enumerate(students) if each]
 
 
-def _points_possible(table: Table) -> tuple[int, list[str]]:
+def _points_possible(table: Spreadsheet) -> tuple[int, list[str]]:
     for line, cells in table.rows:
         if "pointspossible" in map(column_key, cells):
             return line, cells
@@ -159,7 +159,7 @@ def _points(text: str) -> float | None:
     return None if number is None or number.unit else number.value
 
 
-def _checked_maximum(table: Table, line: int, text: str) -> str:
+def _checked_maximum(table: Spreadsheet, line: int, text: str) -> str:
     if _points(text) is None:
         raise table.fault(
             line,

@@ -16,7 +16,7 @@ from grader.core.outputs import require_free
 from grader.core.paths import STATE_FOLDER
 from grader.core.result import Result
 from grader.core.sheets import WORKBOOKS
-from grader.core.text import decode
+from grader.core.text import as_text
 from grader.course.assignment import Assignment, Identity
 from grader.course.stored import FORMAT, read_stored
 
@@ -79,7 +79,7 @@ class MarksFolder:
     def gradebook(self) -> dict[str, dict[str, str]]:
         """As the last run left it, by student."""
         path = self.path / GRADEBOOK_FILE
-        text = decode(path.read_bytes()) if path.is_file() else ""
+        text = as_text(path.read_bytes()) if path.is_file() else ""
         with contextlib.suppress(csv.Error):
             rows = csv.DictReader(io.StringIO(text or "", newline=""))
             return {row["student"].removeprefix("'"): row for row in rows if row.get("student")}

@@ -9,7 +9,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from grader.classroom.students import MOODLE, Student
-from grader.core.sheets import Table, cell_at
+from grader.core.sheets import Spreadsheet, cell_at
 
 _PARTICIPANT = re.compile(r"(?P<prefix>[^\W\d]\D+?)(?P<number>\d+)")  # "Participant 5521"
 _MAXIMUM = re.compile(r"\d+(?:[.,]\d+)?")
@@ -22,7 +22,7 @@ _ENGLISH_TIME = "%A, %d %B %Y, %I:%M %p"
 
 
 class Worksheet(Struct, frozen=True):
-    table: Table
+    table: Spreadsheet
     grade: int | None  # columns; the maximum follows the grade
 
     @property
@@ -63,7 +63,7 @@ class Worksheet(Struct, frozen=True):
         )
 
 
-def as_worksheet(table: Table, grade_title: str | None = None) -> Worksheet | None:
+def as_worksheet(table: Spreadsheet, grade_title: str | None = None) -> Worksheet | None:
     """None if it is some other sheet."""
     found = [_PARTICIPANT.fullmatch(cell_at(cells, 0)) for _, cells in table.rows]
     if not found or not all(found) or len({each["prefix"] for each in found if each}) > 1:
@@ -81,7 +81,7 @@ def as_worksheet(table: Table, grade_title: str | None = None) -> Worksheet | No
     return Worksheet(table, grade)
 
 
-def _is_the_maximum(table: Table, column: int) -> bool:
+def _is_the_maximum(table: Spreadsheet, column: int) -> bool:
     values = {cell_at(cells, column) for _, cells in table.rows}
     marks = (cell_at(cells, column - 1) for _, cells in table.rows)
     is_one_number = len(values) == 1 and _MAXIMUM.fullmatch(values.pop())

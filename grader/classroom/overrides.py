@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.classroom.lateness import read_deadline
-from grader.core.sheets import Table, column_key, read_table_with
+from grader.core.sheets import Spreadsheet, column_key, read_spreadsheet_with
 from grader.course.model import suggestion
 from grader.submission.numbers import Number, read_number
 
@@ -28,7 +28,7 @@ class Override(Struct, frozen=True):
 
 
 def read_overrides(path: Path) -> list[Override]:
-    table = read_table_with(path, ["student"])
+    table = read_spreadsheet_with(path, ["student"])
     for name in table.header:
         advice = suggestion(column_key(name), _COLUMNS)
         if column_key(name) not in _COLUMNS and "?" in advice:
@@ -36,7 +36,7 @@ def read_overrides(path: Path) -> list[Override]:
     return [_override(table, line, cells) for line, cells in table.rows]
 
 
-def _override(table: Table, line: int, cells: list[str]) -> Override:
+def _override(table: Spreadsheet, line: int, cells: list[str]) -> Override:
     student, part, score, comment, adjust, due = (table.cell(cells, name) for name in _COLUMNS)
     if not student:
         raise table.fault(line, "this row names no student. Fill in the id, or * for everyone.")
@@ -62,7 +62,7 @@ def _override(table: Table, line: int, cells: list[str]) -> Override:
     )
 
 
-def read_score(table: Table, line: int, text: str) -> float | None:
+def read_score(table: Spreadsheet, line: int, text: str) -> float | None:
     if not text:
         return None
     number = read_number(text)
@@ -73,7 +73,7 @@ def read_score(table: Table, line: int, text: str) -> float | None:
     return number.value
 
 
-def _adjustment(table: Table, line: int, text: str) -> Number | None:
+def _adjustment(table: Spreadsheet, line: int, text: str) -> Number | None:
     if not text:
         return None
     number = read_number(text.removeprefix("'"))
@@ -88,7 +88,7 @@ def _adjustment(table: Table, line: int, text: str) -> Number | None:
     return number
 
 
-def _extension(table: Table, line: int, text: str) -> datetime | None:
+def _extension(table: Spreadsheet, line: int, text: str) -> datetime | None:
     try:
         return read_deadline(text) if text else None
     except ValueError:

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 
-class Request(Struct, kw_only=True):
+class GradeRequest(Struct, kw_only=True):
     submissions: Path
     out: Path
     course: Path | None = None

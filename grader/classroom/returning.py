@@ -12,7 +12,7 @@ from grader.classroom.entries import Entry
 from grader.classroom.marks_folder import MarksFolder
 from grader.classroom.students import MOODLE, safe_id
 from grader.core.errors import SubmissionError
-from grader.core.text import decode
+from grader.core.text import as_text
 from grader.reports.plain import feedback_lines
 from grader.submission.limits import MAX_NOTEBOOK_BYTES
 from grader.submission.tree import Node
@@ -72,14 +72,14 @@ def _suffix(node: Node) -> str:
 
 def _with_comments(data: bytes, lines: list[str]) -> bytes:
     """Below the work, so that every line that the feedback names stays where it is."""
-    if (text := decode(data)) is None:
+    if (text := as_text(data)) is None:
         raise ValueError("not text")
     comments = "".join(f"# {line}".rstrip() + "\n" for line in lines)
     return f"{text.rstrip()}\n\n\n{comments}".encode()
 
 
 def _with_a_cell(data: bytes, lines: list[str]) -> bytes:
-    notebook = msgspec.json.decode(decode(data) or "")
+    notebook = msgspec.json.decode(as_text(data) or "")
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise ValueError("not a notebook of format 4")
     # A raw cell is shown as it is. It goes last, so that the cells keep their numbers.

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.classroom.moodle import as_worksheet
 from grader.classroom.students import CANVAS, Student, folded, safe_id
 from grader.core.errors import GraderError
-from grader.core.sheets import NoHeaderError, Table, column_key, read_table
+from grader.core.sheets import NoHeaderError, Spreadsheet, column_key, read_spreadsheet
 from grader.submission.limits import MAX_ID_BYTES
 
 # The first of these that a row fills in is the student's id, and the rest are aliases.
@@ -51,18 +51,18 @@ def read_roster(path: Path) -> list[Student]:
     return students
 
 
-def _roster_table(path: Path) -> Table:
+def _roster_table(path: Path) -> Spreadsheet:
     wanted = "a header with a column called id"
     try:
-        return read_table(path, lambda keys: not _HEADER_KEYS.isdisjoint(keys), wanted)
+        return read_spreadsheet(path, lambda keys: not _HEADER_KEYS.isdisjoint(keys), wanted)
     except NoHeaderError:
         # A translated worksheet may have no header that we know.
-        if as_worksheet(table := read_table(path, None, wanted)):
+        if as_worksheet(table := read_spreadsheet(path, None, wanted)):
             return table
         raise
 
 
-def is_canvas(table: Table) -> bool:
+def is_canvas(table: Spreadsheet) -> bool:
     keys = set(map(column_key, table.header))
     has_name = "student" in keys or {"lastname", "firstname"} <= keys
     return (
@@ -70,7 +70,7 @@ def is_canvas(table: Table) -> bool:
     )
 
 
-def student_in(table: Table, cells: Sequence[str]) -> Student | None:
+def student_in(table: Spreadsheet, cells: Sequence[str]) -> Student | None:
     """None for a row of staff, of totals, or of Canvas's points or test student."""
     plain_id, *ids = (_whole(table.cell(cells, column)) for column in ("id", *_IDS))
     email = table.cell(cells, *_EMAILS)

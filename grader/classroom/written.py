@@ -12,7 +12,7 @@ from grader.classroom.students import Student
 from grader.core.errors import GraderError
 from grader.core.files import keep_copy, write
 from grader.core.result import points
-from grader.core.sheets import WORKBOOKS, as_csv, cell_at, column_key, read_table_with
+from grader.core.sheets import WORKBOOKS, as_csv, cell_at, column_key, read_spreadsheet_with
 from grader.core.text import printable, spreadsheet_text
 
 WRITTEN_FILE = "written.csv"
@@ -53,7 +53,7 @@ class WrittenSheet:
                     self._marks[key] = mark
 
     def _read(self, path: Path) -> dict[tuple[str, str], WrittenMark]:
-        table = read_table_with(path, ["student", "question", "score"])
+        table = read_spreadsheet_with(path, ["student", "question", "score"])
         known = {column_key(name): name for name in _COLUMNS}
         header = [known.get(column_key(name), name) for name in table.header]
         marks: dict[tuple[str, str], WrittenMark] = {}

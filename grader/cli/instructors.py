@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grader.classroom.request import Request
+from grader.classroom.request import GradeRequest
 from grader.cli import common
 from grader.cli.common import course_option, examples, jobs_option, only_option, say, set_option
 from grader.reports.screen import show
@@ -111,7 +111,7 @@ def grade(**options: Any) -> int:
     from grader.commands.grade import grade
 
     with common.progress_bar("Marking") as advance:
-        summary, has_faults = grade(Request(**options), advance)
+        summary, has_faults = grade(GradeRequest(**options), advance)
     with common.inert_in_ci():
         show(summary)
     return common.EXIT_FAULT if has_faults else 0

@@ -22,7 +22,7 @@ from grader.course.assignment import Assignment, find_assignment
 from grader.course.manifest import COURSE_COPY, MANIFEST, Issued, Manifest, PackedPaper, digests_of
 from grader.course.model import Exercise
 from grader.course.stubs import clean_stub
-from grader.course.tables import names_a_table, read_table
+from grader.course.tables import names_a_table, read_data_table
 from grader.marking.hidden import HiddenRubric
 from grader.marking.sound_variants import variants_of
 from grader.runner.parallel import in_parallel
@@ -148,7 +148,7 @@ def _own_tables(options: Sequence[str], exercises: Sequence[Exercise]) -> dict[s
         if target not in slots:
             have = f"These do: {', '.join(slots)}." if slots else "Add one that does to --only."
             raise GraderError(f"--table {option}: the exercise does not ask about a table. {have}")
-        tables[target] = {slots[target]: read_table(Path(file))}
+        tables[target] = {slots[target]: read_data_table(Path(file))}
     return tables
 
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from grader.classroom.request import Request
+from grader.classroom.request import GradeRequest
 from grader.core.errors import GraderError
 from grader.core.outputs import require_replaceable
 from grader.course.assignment import Assignment, find_assignment
@@ -13,7 +13,7 @@ from grader.runner.parallel import in_parallel, in_spawned
 from grader.runner.protocol import UNCONFINED
 
 
-def grade(request: Request, advance: Callable[[int, int], None]) -> tuple[str, bool]:
+def grade(request: GradeRequest, advance: Callable[[int, int], None]) -> tuple[str, bool]:
     """Returns the summary to show, and whether the grader failed on anyone."""
     assignment = find_assignment(request.course, request.problem_set, request.only)
     course, out = assignment.course, request.out
@@ -52,12 +52,14 @@ def grade(request: Request, advance: Callable[[int, int], None]) -> tuple[str, b
         return grading.run(rows, runner.isolation, advance)
 
 
-def _launcher_for(request: Request, assignment: Assignment) -> Launcher:
+def _launcher_for(request: GradeRequest, assignment: Assignment) -> Launcher:
     private = [*assignment.private, request.submissions, request.out]
     return Launcher(assignment.course.environment, private, must_confine=not request.unconfined)
 
 
-def _marker_afresh(request: Request, isolation: str, students: list[str]) -> Callable[[int], Any]:
+def _marker_afresh(
+    request: GradeRequest, isolation: str, students: list[str]
+) -> Callable[[int], Any]:
     """In a new process, which inherits nothing where there is no fork."""
     from grader.classroom.grading import Grading
 

@@ -16,7 +16,7 @@ from grader.bundles.sheets import find_sheet
 from grader.core.errors import GraderError
 from grader.core.files import keep_copy, write, write_new
 from grader.core.paths import ANSWERS_FILE, BUNDLED, HANDOUT_FILE, SHEETS_FILE
-from grader.core.text import decode
+from grader.core.text import as_text
 from grader.course.handout import read_handout
 from grader.course.stubs import stub_to_hand_out
 from grader.course.trust import find_course, found_course
@@ -68,7 +68,7 @@ def make_own(folder: Path, student: str) -> list[str]:
     form = answers_form(handout.paper, student, handout.set_id) + f"\n# Sheet {sheet_id}\n"
     said = [f"This handout now belongs to {student}. If that is not you, run this again."]
     answers = folder / ANSWERS_FILE
-    if not answers.exists() or f"# Sheet {sheet_id}" not in (decode(answers.read_bytes()) or ""):
+    if not answers.exists() or f"# Sheet {sheet_id}" not in (as_text(answers.read_bytes()) or ""):
         if copy := keep_copy(answers, form.encode(), f"{ANSWERS_FILE}.{{}}.bak"):
             said.append(
                 f"The answers that were here are for other questions, and are kept in {copy}."

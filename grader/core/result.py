@@ -47,15 +47,15 @@ class Plot(Struct, frozen=True, tag="plot", tag_field="kind"):
     yours: tuple[float | None, ...]  # None where the student's code gave no number
 
 
-class Node(Struct, frozen=True):
+class DrawnNode(Struct, frozen=True):
     label: str
-    children: tuple[tuple[str, "Node"], ...] = ()
+    children: tuple[tuple[str, "DrawnNode"], ...] = ()
     remark: str = ""  # whatever else the node holds
 
 
 class Drawing(Struct, frozen=True, tag="drawing", tag_field="kind"):
     title: str
-    root: Node
+    root: DrawnNode
 
 
 class Location(Struct, frozen=True, omit_defaults=True):

@@ -14,7 +14,7 @@ import python_calamine
 from msgspec import Struct
 
 from grader.core.errors import GraderError
-from grader.core.text import decode
+from grader.core.text import as_text
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
@@ -33,7 +33,7 @@ class Sheet(Struct, frozen=True):
     records: list[tuple[int, dict[str, str]]]  # line number, and cells by column name
 
 
-class Table(Struct, frozen=True, dict=True):
+class Spreadsheet(Struct, frozen=True, dict=True):
     """A header and the rows below it, with cells exactly as typed."""
 
     path: Path
@@ -84,7 +84,11 @@ def cell_at(cells: Sequence[str], column: int | None) -> str:
 
 def read_records(path: Path, required: Sequence[str] = ()) -> Sheet:
     """A rectangular table, whose header has the `required` names or is the first full row."""
-    table = read_table_with(path, required) if required else read_table(path, None, "a header")
+    table = (
+        read_spreadsheet_with(path, required)
+        if required
+        else read_spreadsheet(path, None, "a header")
+    )
     header = [name.strip() for name in table.header]
     for name, count in Counter(header).items():
         if count > 1:
@@ -97,12 +101,14 @@ def read_records(path: Path, required: Sequence[str] = ()) -> Sheet:
     return Sheet(header, records)
 
 
-def read_table_with(path: Path, required: Sequence[str]) -> Table:
+def read_spreadsheet_with(path: Path, required: Sequence[str]) -> Spreadsheet:
     keys = set(map(column_key, required))
-    return read_table(path, keys.issubset, f"a header with the columns {', '.join(required)}")
+    return read_spreadsheet(path, keys.issubset, f"a header with the columns {', '.join(required)}")
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool] | None, wanted: str) -> Table:
+def read_spreadsheet(
+    path: Path, is_header: Callable[[set[str]], bool] | None, wanted: str
+) -> Spreadsheet:
     """`is_header` is given a row's column keys. `wanted` describes that row, for the error."""
     data = _read_bytes(path)
     is_workbook = path.suffix.lower() in WORKBOOKS or data.startswith(b"PK\3\4")
@@ -110,7 +116,7 @@ def read_table(path: Path, is_header: Callable[[set[str]], bool] | None, wanted:
         if (start := _find_header(rows, is_header)) is None:
             continue
         line, header = rows[start]
-        table = Table(path, delimiter, line, header[: _width(header)], rows[start + 1 :])
+        table = Spreadsheet(path, delimiter, line, header[: _width(header)], rows[start + 1 :])
         for line, cells in table.rows:
             if _width(cells) > len(table.header):
                 raise table.ragged(line, cells)
@@ -159,7 +165,7 @@ def _as_typed(cell: object) -> str:
 
 
 def _csv(path: Path, data: bytes) -> tuple[str, list[Row]]:
-    text = decode(data)
+    text = as_text(data)
     if text is None or "\0" in text:
         raise GraderError(f"{path} is not a CSV file or a workbook. Save it as one of those.")
     lines = list(io.StringIO(text, newline=""))

@@ -16,7 +16,7 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))] + ["gb18030", "big5"]
 
 
-def decode(data: bytes) -> str | None:
+def as_text(data: bytes) -> str | None:
     """The text of a file as its program saved it, or None if it is not text."""
     if data.isascii() and b"\0" not in data:
         return data.decode()

@@ -18,7 +18,7 @@ from grader.course.asked import Asked, Key, Paper
 from grader.course.model import Exercise, Question, suggestion
 from grader.course.parts import Function, Mistake, Worked
 from grader.course.solutions import Solutions
-from grader.course.tables import is_table, names_a_table, read_table
+from grader.course.tables import is_table, names_a_table, read_data_table
 
 Given = Mapping[str, Any]
 
@@ -69,7 +69,7 @@ class Examiner:
     def with_tables(self, given: Given) -> dict[str, Any]:
         """The values as written in the YAML, with each CSV's name replaced by its table."""
         return {
-            name: read_table(self.solutions.course.public(self.exercise, value))
+            name: read_data_table(self.solutions.course.public(self.exercise, value))
             if names_a_table(value)
             else value
             for name, value in given.items()

@@ -6,25 +6,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 
-class Statement(NamedTuple):
+class CourseStatement(NamedTuple):
     module: str
     text: str
     binds: set[str]  # empty if it does something else, and so is always needed
     mentions: set[str]
 
 
-def needed_for(names: Iterable[str], sources: Mapping[str, str]) -> list[Statement]:
+def needed_for(names: Iterable[str], sources: Mapping[str, str]) -> list[CourseStatement]:
     """In their order. Names are pooled across modules, which can only keep too much."""
     statements = [each for name, text in sources.items() for each in _statements(name, text)]
     wanted, size = set(names), -1
-    needed: list[Statement] = []
+    needed: list[CourseStatement] = []
     while size < (size := len(wanted)):
         needed = [each for each in statements if not each.binds or each.binds & wanted]
         wanted = wanted.union(*(each.mentions for each in needed))
     return needed
 
 
-def _statements(module: str, source: str) -> Iterator[Statement]:
+def _statements(module: str, source: str) -> Iterator[CourseStatement]:
     lines = re.split(r"\r\n?|\n", source)
     for node in ast.parse(source).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -32,13 +32,13 @@ def _statements(module: str, source: str) -> Iterator[Statement]:
                 node.names = [alias]
                 bound = {(alias.asname or alias.name).partition(".")[0]} - {"*"}
                 is_future = getattr(node, "module", "") == "__future__"
-                yield Statement(
+                yield CourseStatement(
                     module, ast.unparse(node), set() if is_future else bound, {alias.name}
                 )
         elif not _is_demo_or_docstring(node):
             first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
             text = "\n".join(lines[first - 1 : node.end_lineno])
-            yield Statement(module, text, _bound_by(node), _mentioned_in(node))
+            yield CourseStatement(module, text, _bound_by(node), _mentioned_in(node))
 
 
 def _is_demo_or_docstring(node: ast.stmt) -> bool:

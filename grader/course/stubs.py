@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from grader.core.errors import CourseError
-from grader.core.text import decode
+from grader.core.text import as_text
 from grader.course.model import Course, Exercise
 from grader.submission.source import Definition, Source
 
@@ -15,7 +15,7 @@ _SUGGESTED_IMPORT = re.compile(r"#\s+(?:from|import) (\w+)")
 
 def clean_stub(course: Course, exercise: Exercise) -> str:
     path = course.public(exercise, exercise.file)
-    source = decode(path.read_bytes()) or ""
+    source = as_text(path.read_bytes()) or ""
     defined = Source.of(path.name, source).definitions
     if written := [
         name for name in exercise.functions if not defined.get(name, Definition()).unwritten_parts

@@ -12,7 +12,7 @@ MAX_COLUMNS = 20
 _TOO_MANY_VALUES = 6  # in a shorter table, a real feature may differ on every row
 
 
-def read_table(path: Path) -> dict[str, Any]:
+def read_data_table(path: Path) -> dict[str, Any]:
     """The last column is the target. A column that only names the rows is no feature."""
     sheet = read_records(path)
     rows = [

@@ -17,7 +17,7 @@ from grader.diagnosis.misconceptions import Catalogue, is_refusal
 from grader.diagnosis.patterns import Trial, find_pattern
 
 # Finds a small case of this check's on which the given test is true.
-Search = Callable[[Check, Callable[[Probe], bool]], Probe | None]
+FindExample = Callable[[Check, Callable[[Probe], bool]], Probe | None]
 
 _RAN = ("raised", "timeout", "memory")
 _UNSHOWN = {
@@ -107,7 +107,7 @@ class Feedback:
     def _wrong_in(self, check: str) -> list[Trial]:
         return [trial for trial in self._trials_in(check) if not trial.right]
 
-    def illustrate(self, failing: Sequence[tuple[Check, Item]], search: Search) -> None:
+    def illustrate(self, failing: Sequence[tuple[Check, Item]], search: FindExample) -> None:
         """Fill in each failed check's summary, example and location."""
         shown = {check.id: wrong[0] for check, _ in failing if (wrong := self._wrong_in(check.id))}
         unshown = [check for check, item in failing if item.status in ("failed", "error")]
@@ -122,7 +122,7 @@ class Feedback:
                 item.summary = _UNSHOWN[item.status]
                 item.location = self._definition(functions[0]) if functions else None
 
-    def _search(self, check: Check, search: Search) -> dict[str, Trial]:
+    def _search(self, check: Check, search: FindExample) -> dict[str, Trial]:
         found = search(check, lambda p: not self._try([p])[0].right)
         wrong = [trial for trial in self._try([found] if found else []) if not trial.right]
         return {check.id: wrong[0]} if wrong else {}

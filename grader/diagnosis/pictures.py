@@ -5,7 +5,7 @@ from typing import Any
 from grader.core.expected import is_number
 from grader.core.outcome import LazyCaller
 from grader.core.practice import Curve, Diagram
-from grader.core.result import Drawing, Node, Plot
+from grader.core.result import Drawing, DrawnNode, Plot
 from grader.diagnosis.describe import value_text
 
 _MOST_CHILDREN = (20, 6, 4, 4, 3, 2)  # at each depth
@@ -36,17 +36,17 @@ def picture(figure: Curve | Diagram, caller: LazyCaller) -> Plot | Drawing | Non
     )
 
 
-def _node(value: Any, figure: Diagram, depth: int) -> Node:
+def _node(value: Any, figure: Diagram, depth: int) -> DrawnNode:
     if not (isinstance(value, dict) and isinstance(value.get(figure.children), dict)):
-        return Node(_label(value))
+        return DrawnNode(_label(value))
     branches = list(value[figure.children].items())
     drawn = branches[: _MOST_CHILDREN[depth]] if depth < len(_MOST_CHILDREN) else []
     children = [(_label(edge), _node(child, figure, depth + 1)) for edge, child in drawn]
     if left_out := len(branches) - len(drawn):
-        children.append(("", Node(f"{left_out} more")))
+        children.append(("", DrawnNode(f"{left_out} more")))
     others = (key for key in value if key not in (figure.label, figure.children))
     remark = ", ".join(f"{_label(key)}: {_label(value[key])}" for key in others)
-    return Node(_label(value.get(figure.label)), tuple(children), remark[:_MAX_LABEL])
+    return DrawnNode(_label(value.get(figure.label)), tuple(children), remark[:_MAX_LABEL])
 
 
 def _label(value: Any) -> str:

@@ -15,7 +15,7 @@ _MOST_REMARKS = 2
 _AS_SHOWN = 0.00006  # a working has four decimals
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     line: int
     text: str
     indent: int
@@ -24,7 +24,7 @@ class Line(NamedTuple):
 def trace_of(
     steps: Sequence[Step],
     trouble: Trouble | None,
-    locate: Callable[[Place], Line | None],
+    locate: Callable[[Place], SourceLine | None],
     working: Working | None,
 ) -> Trace | None:
     located = [(step, where) for step in steps if (where := locate(step.place))]
@@ -50,7 +50,9 @@ def trace_of(
     return Trace(Table(["line", "your code", "what it does"], rows), remarks)
 
 
-def endless_loop(steps: Sequence[Step], locate: Callable[[Place], Line | None]) -> Place | None:
+def endless_loop(
+    steps: Sequence[Step], locate: Callable[[Place], SourceLine | None]
+) -> Place | None:
     """The outermost `while` that is still going round at the end of these steps."""
     lines = {step.place: locate(step.place) for step in steps[len(steps) // 2 :]}
     loops = {
@@ -63,7 +65,7 @@ def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 4]} ..."
 
 
-def _effect(step: Step, where: Line) -> str:
+def _effect(step: Step, where: SourceLine) -> str:
     parts = [
         f"{name} {'=' if name.replace('.', '').isidentifier() else 'gives'} {_shown(value)}"
         for name, value in list(step.changed.items())[:_MOST_CHANGES]
@@ -82,7 +84,7 @@ def _shown(value: Any) -> str:
     return value_text(value, 4, _LONGEST_VALUE)
 
 
-def _branch(pair: Sequence[tuple[Step, Line]]) -> str:
+def _branch(pair: Sequence[tuple[Step, SourceLine]]) -> str:
     """Whether a test held, which shows in how far the next line is indented."""
     (step, where), (after, next_line) = pair[0], pair[-1]
     if not re.fullmatch(r"(?:if|elif|while)\b.*:\s*(?:#.*)?", where.text) or step is after:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from grader.core.outcome import Place
 from grader.core.result import Listing, Location
 from grader.course.model import Exercise, Outline
-from grader.diagnosis.trace import Line
+from grader.diagnosis.trace import SourceLine
 from grader.runner.module_names import ROOT
 from grader.runner.protocol import Sources
 from grader.runner.statements import is_placeholder, only_defines, unwritten_parts
@@ -89,11 +89,11 @@ class Work:
         text = "" if "\0" in lines[line - 1] else lines[line - 1].strip()[:_MAX_LINE]
         return Location(self._modules[module].path, line, text, piece.cell)
 
-    def line_at(self, place: Place) -> Line | None:
+    def line_at(self, place: Place) -> SourceLine | None:
         if not (where := self.locate(place)):
             return None
         text = self._pieces[place[0]][1].text.split("\n")[where.line - 1]
-        return Line(where.line, where.text, len(text) - len(text.lstrip()))
+        return SourceLine(where.line, where.text, len(text) - len(text.lstrip()))
 
     def pieces_with(self, piece: int) -> list[int]:
         """Those of the same file or cell."""

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.core.result import Node, Plot
+from grader.core.result import DrawnNode, Plot
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 386, 12, 212
 _WILD = 3  # the student's values are drawn up to this many times the true curve's range
@@ -84,18 +84,18 @@ class Layout(NamedTuple):
     boxes: list[Box]
 
 
-def layout(root: Node) -> Layout:
+def layout(root: DrawnNode) -> Layout:
     boxes = list(_boxes(root, "", 0, 18, None))
     return Layout(_width(root, ""), max(box.y for box in boxes) + 18, boxes)
 
 
-def _width(node: Node, edge: str) -> float:
+def _width(node: DrawnNode, edge: str) -> float:
     own = _CHARACTER_WIDTH * max(len(node.label), len(edge), len(node.remark), 4) + 36
     return round(max(own, sum(_width(child, label) for label, child in node.children)), 1)
 
 
 def _boxes(
-    node: Node, edge: str, left: float, y: float, parent: tuple[float, float] | None
+    node: DrawnNode, edge: str, left: float, y: float, parent: tuple[float, float] | None
 ) -> Iterator[Box]:
     x = round(left + _width(node, edge) / 2, 1)
     yield Box(

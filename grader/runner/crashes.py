@@ -16,7 +16,7 @@ _NICKNAMES = {"np": "import numpy as np", "pd": "import pandas as pd"}
 _MOST_VALUES = 4
 
 
-def call_text(frame: FrameType) -> str:
+def running_call(frame: FrameType) -> str:
     code, values = frame.f_code, frame.f_locals
     names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
     return f"{code.co_name}({', '.join(shown(values.get(name)) for name in names)})"

@@ -61,7 +61,7 @@ def _for_a_student(
         (
             (sources[each.tb_frame.f_code.co_filename][0], each.tb_lineno or 0),
             each.tb_frame.f_code.co_qualname,
-            encodable(crashes.call_text(each.tb_frame)[:MAX_TEXT]),
+            encodable(crashes.running_call(each.tb_frame)[:MAX_TEXT]),
         )
         for each in (own[-_MOST_FRAMES:] if own[1:] else [])
     ]

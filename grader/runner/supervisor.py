@@ -116,7 +116,9 @@ class SupervisedProgram:
         return [outcomes[at : at + count] for at in range(0, len(outcomes), count)]
 
     def trace(self, exercise: str, batch: Batch, not_into: Sequence[str]) -> list[Step]:
-        [outcome] = self._stepped(wire.Trace(_calls(exercise, batch), not_into), exercise, batch)
+        [outcome] = self._stepped(
+            wire.TraceCall(_calls(exercise, batch), not_into), exercise, batch
+        )
         try:
             return msgspec.convert(outcome.value, list[Step])
         except msgspec.ValidationError:

@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any
 
 from grader.core import codec
-from grader.runner.crashes import call_text
+from grader.runner.crashes import running_call
 from grader.runner.stepping import MOST_STEPS, StepCounter
 
 _FIRST_STEPS, _LAST_STEPS = 60, 20
@@ -35,7 +35,7 @@ class Tracer(StepCounter):
         if self._passed_over or frame.f_code.co_filename not in self._pieces:
             return None
         if frame.f_code.co_name in self._not_into:
-            self._passed_over = frame, call_text(frame)
+            self._passed_over = frame, running_call(frame)
             return self._leave
         if frame not in self._running:  # or it is a generator that goes on
             self._running[frame] = 0, _variables(frame)

@@ -39,12 +39,12 @@ class TryVersions(msgspec.Struct, array_like=True, tag=True):
     versions: Sequence[Sequence[Any]]  # of patches: module, function and source
 
 
-class Trace(msgspec.Struct, array_like=True, tag=True):
+class TraceCall(msgspec.Struct, array_like=True, tag=True):
     call: Calls
     not_into: Sequence[str]
 
 
-Request = Load | Run | TryVersions | Trace
+Request = Load | Run | TryVersions | TraceCall
 REQUESTS = msgspec.json.Decoder(Request)
 
 

@@ -89,7 +89,7 @@ class Worker:
                 self.send_outcomes(self.run(batches), 0 if one_by_one else PROGRESS_SECONDS)
             case wire.TryVersions(calls, versions):
                 self.send_outcomes(self.try_versions(calls, versions), PROGRESS_SECONDS)
-            case wire.Trace(call, not_into):
+            case wire.TraceCall(call, not_into):
                 self.send("outcomes", [(self.trace(call, not_into),)])
 
     def load(self, exercises: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from grader.core.errors import SubmissionError
 from grader.submission.limits import MAX_ANSWERS_DEPTH
 
 
-class Line(Struct):
+class AnswerLine(Struct):
     number: int
     indent: int
     key: str  # lower-cased; empty if the line has none
@@ -38,7 +38,7 @@ _ALIAS = re.compile(r"(?:[:,\[-]\s*+|^)\*[^\W\d]")
 _NULLS = ("~", "null")
 
 
-def read_lines(text: str) -> list[Line]:
+def read_lines(text: str) -> list[AnswerLine]:
     """Raises SubmissionError for YAML that no answers file needs: aliases and deep nesting."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text, blocks = _without_blocks(text)
@@ -52,7 +52,7 @@ def read_lines(text: str) -> list[Line]:
     if any("{" in _COMMENT.sub("", content) for *_, content in rows) and (flow := _flow(text)):
         return flow
 
-    lines: list[Line] = []
+    lines: list[AnswerLine] = []
     for number, margin, content in rows:
         line = _read_line(number, margin, content)
         if number in blocks:
@@ -100,8 +100,8 @@ def _refuse_machinery(rows: list[tuple[str, str]]) -> None:
         )
 
 
-def _read_line(number: int, margin: str, content: str) -> Line:
-    line = Line(number, len(margin.expandtabs(2)), "", "")
+def _read_line(number: int, margin: str, content: str) -> AnswerLine:
+    line = AnswerLine(number, len(margin.expandtabs(2)), "", "")
     entry = _ENTRY.match(content)
     if entry is None:
         line.problem = "write it as `question: answer`, or start it with # to make it a comment"
@@ -142,13 +142,13 @@ def _unquote(quoted: str) -> str:
     return text
 
 
-def _continues(above: Line, line: Line, content: str) -> bool:
+def _continues(above: AnswerLine, line: AnswerLine, content: str) -> bool:
     """Whether `line` is the answer to the question above it, or more of that answer."""
     is_entry = (entry := _ENTRY.match(content)) and entry["mark"]
     return not is_entry and 0 < above.indent < line.indent
 
 
-def _extend(line: Line, content: str) -> None:
+def _extend(line: AnswerLine, content: str) -> None:
     value, problem = _read_value(content)
     if content.startswith("- "):
         problem = "give one answer, on the same line as its question, and not a list"
@@ -157,9 +157,9 @@ def _extend(line: Line, content: str) -> None:
     line.problem = line.problem or problem
 
 
-def _flow(text: str) -> list[Line]:
+def _flow(text: str) -> list[AnswerLine]:
     """The entries of a sound file that uses braces, as JSON does. Empty if it is not one."""
-    lines: list[Line] = []
+    lines: list[AnswerLine] = []
     depth = 0
     awaits_value = False
     try:
@@ -167,7 +167,9 @@ def _flow(text: str) -> list[Line]:
             if isinstance(event, yaml.ScalarEvent) and awaits_value:
                 lines[-1].value = "" if event.value in _NULLS else event.value.strip()
             elif isinstance(event, yaml.ScalarEvent) and event.start_mark:
-                lines.append(Line(event.start_mark.line + 1, depth - 1, event.value.lower(), ""))
+                lines.append(
+                    AnswerLine(event.start_mark.line + 1, depth - 1, event.value.lower(), "")
+                )
             depth += isinstance(event, yaml.MappingStartEvent)
             depth -= isinstance(event, yaml.MappingEndEvent)
             awaits_value = isinstance(event, yaml.ScalarEvent) and not awaits_value

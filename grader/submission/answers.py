@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from grader.core.errors import SubmissionError
 from grader.core.paths import ANSWERS_FILE
-from grader.core.text import decode
-from grader.submission.answer_lines import Line, read_lines
+from grader.core.text import as_text
+from grader.submission.answer_lines import AnswerLine, read_lines
 from grader.submission.choosing import ambiguity
 from grader.submission.model import Answer, Answers, Submission
 
@@ -14,7 +14,7 @@ _MOST_NOTES = 10
 
 def read_answers(data: bytes, path: str, exercises: Collection[str]) -> tuple[Answers, list[str]]:
     """The answers, and notes on the lines to mend. Raises SubmissionError if none can be read."""
-    return answers_in(decode(data), path, exercises)
+    return answers_in(as_text(data), path, exercises)
 
 
 def answers_in(
@@ -82,14 +82,14 @@ def choose_answers(readings: Sequence[tuple[Answers, list[str]]], submission: Su
         submission.notes.append(f"{best.path} was read as {ANSWERS_FILE}.")
 
 
-def _is_heading(line: Line, known: bool, at_margin: bool, opens_block: bool) -> bool:
+def _is_heading(line: AnswerLine, known: bool, at_margin: bool, opens_block: bool) -> bool:
     """Two signs of three will do, so that one slip in a heading loses no answer below it."""
     if line.value:
         return known and at_margin and opens_block
     return bool(line.key) and known + at_margin + opens_block >= 2
 
 
-def _record(given: dict[str, Answer], line: Line, path: str) -> None:
+def _record(given: dict[str, Answer], line: AnswerLine, path: str) -> None:
     problem, prose = line.problem, line.prose or line.value
     earlier = given.get(line.key)
     if earlier and (earlier.problem or earlier.text != line.value):

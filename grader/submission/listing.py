@@ -23,7 +23,7 @@ class File(Struct, frozen=True):
     load: Callable[[], bytes]
 
 
-class Listing(ExitStack):
+class FileListing(ExitStack):
     """Lists files without reading them, and charges what is read to the submission's limits."""
 
     def __init__(self) -> None:

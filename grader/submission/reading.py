@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.core.errors import SubmissionError
-from grader.core.text import decode, printable_name
+from grader.core.text import as_text, printable_name
 from grader.submission import limits
 from grader.submission.answers import choose_answers, read_answers
 from grader.submission.choosing import choose_code, preference
-from grader.submission.listing import File, Listing
+from grader.submission.listing import File, FileListing
 from grader.submission.model import Answers, Submission, Wanted
 from grader.submission.names import Kind
 from grader.submission.notebooks import read_notebook
@@ -38,7 +38,7 @@ _MOST_NAMED = 5
 def read_submission(origin: Path | Sequence[Node], wanted: Wanted) -> Submission:
     """Reads a folder, an archive or a single file; or several, which make one submission."""
     try:
-        with Listing() as listing:
+        with FileListing() as listing:
             listing.add([on_disk(origin)] if isinstance(origin, Path) else origin)
             reader = _Reader(listing, wanted)
             for file in _in_reading_order(listing):
@@ -64,7 +64,7 @@ def read_submission(origin: Path | Sequence[Node], wanted: Wanted) -> Submission
 def read_answers_alone(nodes: Sequence[Node], wanted: Wanted) -> Answers:
     """Those of the answers files, at a fraction of the cost. Empty if they cannot be read."""
     submission = Submission()
-    with contextlib.suppress(OSError, SubmissionError), Listing() as listing:
+    with contextlib.suppress(OSError, SubmissionError), FileListing() as listing:
         listing.add(nodes)
         reader = _Reader(listing, wanted)
         for file in _in_reading_order(listing):
@@ -74,7 +74,7 @@ def read_answers_alone(nodes: Sequence[Node], wanted: Wanted) -> Answers:
     return submission.answers
 
 
-def _in_reading_order(listing: Listing) -> list[File]:
+def _in_reading_order(listing: FileListing) -> list[File]:
     return sorted(_without_the_kit(listing.files), key=lambda f: preference(f.path, f.name))
 
 
@@ -94,7 +94,7 @@ def _without_the_kit(files: list[File]) -> list[File]:
 
 
 class _Reader:
-    def __init__(self, listing: Listing, wanted: Wanted) -> None:
+    def __init__(self, listing: FileListing, wanted: Wanted) -> None:
         self.listing, self.wanted = listing, wanted
         self.functions = [name for functions in wanted.values() for name in functions]
         self.sources: list[Source] = []
@@ -137,7 +137,7 @@ class _Reader:
         except (SyntaxError, UnicodeError, LookupError):
             text = None
         if text is None or "\0" in text:  # Python itself could not read it
-            if (text := decode(data)) is None:
+            if (text := as_text(data)) is None:
                 raise SubmissionError(f"{file.path} is not text. Save it again from an editor.")
             saved_as = "UTF-16" if b"\0" in data else "a Windows code page, such as Windows-1252"
             self.notes.append(
@@ -161,7 +161,7 @@ class _Reader:
         """Whatever its name, a notebook, code or answers in plain text can still be read."""
         is_small = file.size <= limits.MAX_NOTEBOOK_BYTES and self.listing.has_room_for(file)
         data = self.listing.read(file, limits.MAX_NOTEBOOK_BYTES) if is_small else None
-        text = decode(data) if data else None
+        text = as_text(data) if data else None
         unread = as_unread(file.path, data, text)
         is_plain = posixpath.splitext(file.path)[1].lower() in _PLAIN_TEXT
         if data and text and unread:

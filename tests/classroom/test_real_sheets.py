@@ -12,7 +12,7 @@ from grader.classroom.lms_sheets import Mark, read_lms_sheet
 from grader.classroom.overrides import read_overrides
 from grader.classroom.roster import read_roster
 from grader.core.errors import GraderError
-from grader.course.tables import read_table
+from grader.course.tables import read_data_table
 from tests.classroom.layouts import zipped
 from tests.support import write
 
@@ -85,7 +85,7 @@ def test_a_roster_in_any_windows_code_page(tmp_path, encoding):
     ("read", "text"),
     [
         (read_roster, "id,name\n101,Zoë\n20270001234,Bo\n"),
-        (read_table, "A,B,Sold\nx,1,Yes\nx,2,Yes\ny,1,No\ny,2,No\n"),
+        (read_data_table, "A,B,Sold\nx,1,Yes\nx,2,Yes\ny,1,No\ny,2,No\n"),
         (lambda path: read_overrides(path)[0].score, "student,exercise,score\n101,gini,7\n"),
         (filled, CANVAS.replace(",00", ",10")),
     ],
@@ -144,14 +144,14 @@ def test_a_groups_hand_in_is_every_members(tmp_path, name):
 
 def test_a_table_has_one_category_for_each_spelling_of_a_letter(tmp_path):
     text = "A,B,Sold\ncaf\u00e9,p,Yes\ncafe\u0301,q,Yes\ny,p,No\ny,q,No\n"
-    rows = read_table(saved(tmp_path, "own.csv", text))["rows"]
+    rows = read_data_table(saved(tmp_path, "own.csv", text))["rows"]
     assert {row["A"] for row in rows} == {"caf\u00e9", "y"}
 
 
 def test_a_last_column_of_remarks_is_named(tmp_path):
     text = "A,B,Sold,Remarks\nx,p,Yes,fine\nx,q,Yes,\ny,p,No,odd\ny,q,No,\n"
     with pytest.raises(GraderError, match=r"own\.csv: the last column, 'Remarks'"):
-        read_table(saved(tmp_path, "own.csv", text))
+        read_data_table(saved(tmp_path, "own.csv", text))
 
 
 @pytest.mark.parametrize(
