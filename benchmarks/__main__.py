@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+import msgspec
 import pexpect
 
 from benchmarks import peers
@@ -27,6 +28,7 @@ from benchmarks.timing import (
 )
 from grader.core.files import write_new
 from grader.core.paths import BUNDLED
+from grader.core.result import Result
 from grader.core.zips import zipped
 from grader.course.loader import load_course
 from grader.course.solutions import Solutions
@@ -77,12 +79,9 @@ def _confirm_agreement(
     shutil.rmtree(out)
     grade()
     for student in students.iterdir():
-        result = json.loads((out / "students" / student.name / "result.json").read_bytes())
-        ours = sum(
-            i["kind"] == "check" and i["summary"] == "Right."
-            for e in result["exercises"]
-            for i in e["items"]
-        )
+        stored = (out / "students" / student.name / "result.json").read_bytes()
+        result = msgspec.json.decode(stored, type=Result)
+        ours = sum(item.is_simply_right for each in result.exercises for item in each.items)
         if ours != json.loads(peers.mark_one(peer, student))["score"]:
             raise RuntimeError(f"the two sides disagree on {student.name}")
 

@@ -9,7 +9,7 @@ from grader.bundles.engine import engine_files
 from grader.bundles.lesson import illustrations
 from grader.bundles.questions import SHEET_FILE, answers_form, sheet_page
 from grader.bundles.sheets import sheets_file
-from grader.classroom.enrolment import issued_students
+from grader.classroom.students import issued_students
 from grader.core.paths import ANSWERS_FILE, HANDOUT_FILE, SHEETS_FILE
 from grader.core.zips import zipped
 from grader.course.asked import Paper, without_keys

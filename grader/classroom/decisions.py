@@ -13,16 +13,24 @@ from grader.classroom.matching import find_student
 from grader.classroom.overrides import EVERYONE, Override
 from grader.classroom.students import Student
 from grader.core.errors import GraderError
-from grader.core.result import Adjustment, ExerciseResult, Item, Result, points, total
+from grader.core.result import (
+    MARKED_BY_STAFF,
+    Adjustment,
+    ExerciseResult,
+    Item,
+    Result,
+    points,
+    total,
+)
 from grader.course.model import suggestion
 
 TOTAL = ""
 
 
-def set_mark(item: Item, score: float, worth: float, reason: str) -> None:
+def set_mark(item: Item, score: float, worth: float, comment: str) -> None:
     item.score, item.max_score = total([score]), worth
     item.status = "passed" if item.score >= worth else "failed"
-    item.summary = item.message = reason
+    item.summary = item.message = f"{MARKED_BY_STAFF} {comment}".strip()
     item.example = None
 
 
@@ -107,8 +115,7 @@ class Decisions:
         """Returns whether it now has a mark."""
         for item in exercise.items:
             if row := scores.get(f"{exercise.id}.{item.id}"):
-                reason = f"Marked by your instructor. {row.comment}".strip()
-                set_mark(item, row.score or 0, self._worth[row.part], reason)
+                set_mark(item, row.score or 0, self._worth[row.part], row.comment)
         exercise.add_up()
         if exercise.id in comments:
             exercise.adjustment = Adjustment(exercise.score, comments[exercise.id])

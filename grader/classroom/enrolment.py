@@ -7,7 +7,7 @@ from msgspec import structs
 
 from grader.classroom.entries import Entry
 from grader.classroom.matching import match_ids, match_students
-from grader.classroom.students import Student, folded
+from grader.classroom.students import Student, folded, issued_students
 from grader.core.errors import GraderError
 from grader.course.assignment import Assignment
 from grader.course.manifest import Manifest
@@ -15,15 +15,6 @@ from grader.submission.reading import read_answers_alone
 
 _POLLED = 11  # submissions that are asked which set they answer
 _UNNAMED_QUORUM = 3  # one or two students may just have deleted the line
-
-
-def issued_students(manifest: Manifest | None) -> list[Student]:
-    """Everyone who has a variant, even if they have since left."""
-    issued = manifest.students if manifest else {}
-    return [
-        Student(key, each.name, each.email, each.aliases, each.group)
-        for key, each in issued.items()
-    ]
 
 
 def class_list(
@@ -38,31 +29,19 @@ def class_list(
     if roster and manifest:
         known = match_ids(roster, issued)
         students = [
-            _updated(issued[known[at]], each) if at in known else each
+            issued[known[at]].updated_by(each) if at in known else each
             for at, each in enumerate(roster)
         ]
     for at, known_at in match_students(sheet, students).items():
         student = students[known_at]
         students[known_at] = structs.replace(
-            _updated(student, sheet[at]),
+            student.updated_by(sheet[at]),
             name=student.name if roster and student.name else sheet[at].name or student.name,
             group=student.group or sheet[at].group,
         )
     if len({folded(each.id) for each in students}) < len(students):
         raise GraderError("The roster gives one of the set's ids to someone else. Mend its ids.")
     return students or None
-
-
-def _updated(student: Student, latest: Student) -> Student:
-    """The same id, with the latest of everything else."""
-    other_id = [latest.id] if latest.id != student.id else []
-    return structs.replace(
-        latest,
-        id=student.id,
-        name=latest.name or student.name,
-        email=latest.email or student.email,
-        aliases=tuple(dict.fromkeys([*latest.aliases, *other_id, *student.aliases])),
-    )
 
 
 def confirm_the_set(entries: Sequence[Entry], assignment: Assignment) -> None:

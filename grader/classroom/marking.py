@@ -145,8 +145,7 @@ class StudentMarker:
                     findings.written[name] = text
                     item = next(each for each in sheet.items if each.id == asked.id)
                     if mark := self._written.mark_of(result.student, name, text):
-                        reason = f"Marked by your instructor. {mark.comment}".strip()
-                        set_mark(item, mark.score or 0, asked.points, reason)
+                        set_mark(item, mark.score or 0, asked.points, mark.comment)
                     waiting |= not mark
         return waiting
 

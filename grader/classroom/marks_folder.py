@@ -13,17 +13,17 @@ from grader.classroom.overrides import OVERRIDES_FILE, Override, read_overrides
 from grader.core.errors import GraderError
 from grader.core.files import write
 from grader.core.outputs import require_free
-from grader.core.paths import STATE_FOLDER
+from grader.core.paths import GRADEBOOK_COLUMNS, STATE_FOLDER
 from grader.core.result import Result
-from grader.core.sheets import WORKBOOKS
+from grader.core.sheets import names_as_saved
 from grader.core.text import as_text
 from grader.course.assignment import Assignment, Identity
+from grader.course.manifest import Manifest
 from grader.course.stored import FORMAT, read_stored
 
 GRADEBOOK_FILE = "gradebook.csv"
 REPORT_FILES = ("report.html", "result.json")
 _SETTINGS_FILE = Path(STATE_FOLDER, "marks.json")
-_OWN_COLUMNS = ("student", "name", "email", "score", "max_score", "status", "late", "note")
 
 
 class Settings(msgspec.Struct, kw_only=True):
@@ -55,26 +55,24 @@ class MarksFolder:
     def _held_in_format_1(self, assignment: Assignment) -> str:
         """It did not say what it belonged to, but its gradebook and reports show that."""
         rows, manifest = self.gradebook(), assignment.manifest
-        columns = [
-            name for row in list(rows.values())[:1] for name in row if name not in _OWN_COLUMNS
-        ]
         if manifest and manifest.amendments:
             return ""
+        columns = [name for name in next(iter(rows.values()), {}) if name not in GRADEBOOK_COLUMNS]
         if rows and columns != [each.id for each in assignment.exercises]:
             return f"the exercises {','.join(columns)}"
-        for student in manifest.students if manifest else ():
-            with contextlib.suppress(OSError, msgspec.DecodeError):
-                result = self.result_of(student)
-                asked = {
-                    i.title
-                    for e in result.exercises
-                    for i in e.items
-                    if i.kind == "question" and i.max_score
-                }
-                assert manifest
-                if not asked <= {q.text for each in manifest.paper(student).values() for q in each}:
-                    return "another problem set"
+        if manifest and any(
+            self._was_asked_otherwise(each, manifest) for each in manifest.students
+        ):
+            return "another problem set"
         return ""
+
+    def _was_asked_otherwise(self, student: str, manifest: Manifest) -> bool:
+        try:
+            items = [item for each in self.result_of(student).exercises for item in each.items]
+        except (OSError, msgspec.DecodeError):
+            return False
+        asked = {item.title for item in items if item.kind == "question" and item.max_score}
+        return not asked <= {q.text for each in manifest.paper(student).values() for q in each}
 
     def gradebook(self) -> dict[str, dict[str, str]]:
         """As the last run left it, by student."""
@@ -94,7 +92,7 @@ class MarksFolder:
 
     def overrides(self, named: Path | None) -> list[Override]:
         """Those in the folder, however staff have saved them, and those in a file they named."""
-        own = [(self.path / OVERRIDES_FILE).with_suffix(suffix) for suffix in (".csv", *WORKBOOKS)]
+        own = names_as_saved(self.path / OVERRIDES_FILE)
         if named:
             is_own = named.resolve() in [path.resolve() for path in own]
             self.settings.overrides = "" if is_own else str(named.resolve())
@@ -110,7 +108,7 @@ class MarksFolder:
             path = named or Path(self.settings.overrides)
             sheets[path] = read_overrides(path)
         filled = [path for path, rows in sheets.items() if rows]
-        if filled[1:]:
+        if len(filled) > 1:
             raise GraderError(
                 f"{filled[0]} and {filled[1]} both hold decisions. Put them in one file."
             )

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.core.text import printable_name
+from grader.course.manifest import Manifest
 from grader.submission.limits import MAX_ID_BYTES
 
 # A platform's own number is kept with a prefix, since 812 may also be someone else's student id.
@@ -27,6 +28,26 @@ class Student(Struct, frozen=True):
     def number(self, platform: str) -> str:
         """The first that they have on that platform, if any."""
         return next((a.removeprefix(platform) for a in self.aliases if a.startswith(platform)), "")
+
+    def updated_by(self, latest: "Student") -> "Student":
+        """The same id, with the latest of everything else."""
+        other_id = [latest.id] if latest.id != self.id else []
+        return structs.replace(
+            latest,
+            id=self.id,
+            name=latest.name or self.name,
+            email=latest.email or self.email,
+            aliases=tuple(dict.fromkeys([*latest.aliases, *other_id, *self.aliases])),
+        )
+
+
+def issued_students(manifest: Manifest | None) -> list[Student]:
+    """Everyone who has a variant, even if they have since left."""
+    issued = manifest.students if manifest else {}
+    return [
+        Student(key, each.name, each.email, each.aliases, each.group)
+        for key, each in issued.items()
+    ]
 
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\N{REPLACEMENT CHARACTER}]')

@@ -12,8 +12,8 @@ from grader.classroom.students import Student
 from grader.core.errors import GraderError
 from grader.core.files import keep_copy, write
 from grader.core.result import points
-from grader.core.sheets import WORKBOOKS, as_csv, cell_at, column_key, read_spreadsheet_with
-from grader.core.text import printable, spreadsheet_text
+from grader.core.sheets import as_csv, cell_at, column_key, names_as_saved, read_spreadsheet_with
+from grader.core.text import never_a_formula, printable, spreadsheet_text
 
 WRITTEN_FILE = "written.csv"
 _COLUMNS = ("student", "question", "answer", "score", "out_of", "comment", "note", "answer_id")
@@ -26,6 +26,10 @@ class WrittenMark(Struct):
     score: float | None
     comment: str
     cells: dict[str, str]  # the whole row, with any columns that staff added
+
+    @property
+    def is_filled_in(self) -> bool:
+        return self.score is not None or bool(self.comment)
 
 
 def answer_id(text: str) -> str:
@@ -40,16 +44,11 @@ class WrittenSheet:
         self._folder, self._students, self._worth = folder, students, worth
         self._ids = {student.id for student in students}
         self._marks: dict[tuple[str, str], WrittenMark] = {}
-        # Staff may have saved it as a workbook. Where two copies have a mark, the later one counts.
-        copies = [(folder / WRITTEN_FILE).with_suffix(suffix) for suffix in (".csv", *WORKBOOKS)]
-        for path in sorted(filter(Path.is_file, copies), key=lambda path: path.stat().st_mtime_ns):
+        # Where two copies have a mark, the later one counts. A workbook's blank erases none.
+        copies = filter(Path.is_file, names_as_saved(folder / WRITTEN_FILE))
+        for path in sorted(copies, key=lambda path: path.stat().st_mtime_ns):
             for key, mark in self._read(path).items():
-                if (
-                    key not in self._marks
-                    or path.suffix == ".csv"
-                    or mark.score is not None
-                    or mark.comment
-                ):
+                if mark.is_filled_in or path.suffix == ".csv" or key not in self._marks:
                     self._marks[key] = mark
 
     def _read(self, path: Path) -> dict[tuple[str, str], WrittenMark]:
@@ -75,11 +74,8 @@ class WrittenSheet:
     def mark_of(self, student: str, question: str, answer: str) -> WrittenMark | None:
         """None until staff have marked this very text."""
         mark = self._marks.get((student, question))
-        return (
-            mark
-            if mark and mark.score is not None and mark.answer_id == answer_id(answer)
-            else None
-        )
+        is_marked = mark and mark.score is not None and mark.answer_id == answer_id(answer)
+        return mark if is_marked else None
 
     def save(self, answers: Mapping[tuple[str, str], str]) -> None:
         """`answers` are by student and question."""
@@ -88,9 +84,7 @@ class WrittenSheet:
         rows = {key: self._row(key, text, marks.get(key)) for key, text in answers.items()}
         for key, mark in marks.items():
             is_typed = any(text for name, text in mark.cells.items() if name not in _COLUMNS)
-            if key not in rows and (
-                mark.score is not None or mark.comment or is_typed or mark.cells.get("note")
-            ):
+            if key not in rows and (mark.is_filled_in or is_typed or mark.cells.get("note")):
                 rows[key] = mark.cells | {"note": mark.cells.get("note") or _NOT_HANDED_IN}
         path = self._folder / WRITTEN_FILE
         if not rows:
@@ -111,18 +105,17 @@ class WrittenSheet:
         row = dict(mark.cells) if mark else {}
         if mark and mark.answer_id != answer_id(text):
             row |= {"score": "", "comment": ""}
-            if mark.score is not None or mark.comment:
+            if mark.is_filled_in:
                 was = "no score" if mark.score is None else points(mark.score)
                 row["note"] = (
                     f"The answer has changed: mark it again. It had {was}. {mark.comment}".strip()
                 )
         elif row.get("note") == _NOT_HANDED_IN:
             row["note"] = ""
-        shown = printable(text)[:_LONGEST_CELL]
         return row | {
             "student": spreadsheet_text(key[0]),
             "question": key[1],
-            "answer": "'" * shown.startswith(("=", "+", "-", "@")) + shown,
+            "answer": never_a_formula(printable(text)[:_LONGEST_CELL]),
             "out_of": points(self._worth[key[1]]),
             "answer_id": answer_id(text),
         }

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.bundles.questions import add_questions
-from grader.classroom.enrolment import issued_students
 from grader.classroom.matching import find_student
+from grader.classroom.students import issued_students
 from grader.core.errors import GraderError
 from grader.core.result import Result
 from grader.course.assignment import find_assignment

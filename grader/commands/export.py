@@ -6,8 +6,8 @@ import msgspec
 
 from grader.bundles.engine import engine_files
 from grader.bundles.handout import Handouts
-from grader.classroom.enrolment import issued_students
 from grader.classroom.overrides import BLANK_OVERRIDES
+from grader.classroom.students import issued_students
 from grader.core.errors import GraderError
 from grader.core.files import write, write_new
 from grader.core.outputs import claim, replace_outputs, require_free, require_replaceable

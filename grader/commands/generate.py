@@ -11,10 +11,9 @@ from typing import Any
 import msgspec
 
 from grader.bundles.problem_set import CLASS_HANDOUT, write_handouts
-from grader.classroom.enrolment import issued_students
 from grader.classroom.matching import match_ids
 from grader.classroom.roster import read_roster
-from grader.classroom.students import Student, folded
+from grader.classroom.students import Student, folded, issued_students
 from grader.core.errors import CourseError, GraderError
 from grader.core.files import write
 from grader.core.outputs import claim, locked, require_free
@@ -159,10 +158,9 @@ def _follow_roster(roster: Sequence[Student], manifest: Manifest) -> list[Studen
     for each in manifest.students.values():
         each.has_left = True
     for at, known in matches.items():
-        now, record = roster[at], manifest.students[issued[known].id]
-        other_id = [now.id] if now.id != issued[known].id else []
-        record.name, record.email = now.name or record.name, now.email or record.email
-        record.aliases = tuple(dict.fromkeys([*now.aliases, *other_id, *record.aliases]))
+        now = issued[known].updated_by(roster[at])
+        record = manifest.students[now.id]
+        record.name, record.email, record.aliases = now.name, now.email, now.aliases
         record.group, record.has_left = now.group, False
     new = [student for at, student in enumerate(roster) if at not in matches]
     taken = {folded(each.id) for each in issued}

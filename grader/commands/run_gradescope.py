@@ -5,9 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.classroom.enrolment import issued_students
 from grader.classroom.matching import match_ids
-from grader.classroom.students import Student
+from grader.classroom.students import Student, issued_students
 from grader.core.errors import GraderError, SubmissionError
 from grader.core.files import write
 from grader.course.asked import Paper, without_keys

@@ -1,11 +1,12 @@
 """Writes files so that none is ever lost or left half written."""
 
+import contextlib
 import itertools
 import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from grader.core.errors import GraderError
@@ -51,6 +52,22 @@ def keep_copy(path: Path, replacement: bytes, name: str) -> Path | None:
     copies = (path.parent / name.format(number) for number in itertools.count(1))
     write(copy := next(each for each in copies if not each.exists()), content)
     return copy
+
+
+@contextlib.contextmanager
+def appearing_whole(folder: Path) -> Iterator[Path]:
+    """Yields a folder to fill, which then becomes this one, unless another command was first."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    partial = Path(tempfile.mkdtemp(dir=folder.parent))
+    try:
+        yield partial
+        try:
+            partial.rename(folder)
+        except OSError:
+            if not folder.is_dir():
+                raise
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
 
 
 class ScratchFolder:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from grader.core.codec import size_of
+from grader.core.values import Place
 
-Place = tuple[int, int]  # a piece of the student's source, and a line in it
 Text = Annotated[str, Meta(max_length=5000)]
 
 LEAST_ROOM = 20_000

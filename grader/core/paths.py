@@ -15,6 +15,8 @@ SITE_FILE = "site.json"
 SITE_TEMPLATES = "templates"  # compiled, beside that
 ENGINE_INSTALLER = "_newest_engine.py"
 SHEETS_FILE = "engine/sheets.json"  # in a whole class's handout
+# Beside one for each exercise.
+GRADEBOOK_COLUMNS = ("student", "name", "email", "score", "max_score", "status", "late", "note")
 
 
 def files_under(folder: Path) -> dict[str, bytes]:

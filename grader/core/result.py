@@ -8,6 +8,8 @@ from msgspec import UNSET, Struct, UnsetType, field
 Status = Literal["passed", "failed", "error", "timeout", "missing", "unreadable", "ungraded"]
 
 SCORE_DECIMALS = 4
+RIGHT = "Right."
+MARKED_BY_STAFF = "Marked by your instructor."
 WRONG_VALUE = "It returns the wrong value."  # a summary that a diagnosis makes needless
 
 
@@ -130,6 +132,16 @@ class Item(Struct, omit_defaults=True):
     def needs_work(self) -> bool:
         return self.status not in ("passed", "ungraded")
 
+    # These are read from the summary, so that they hold for a result that 0.1.0 stored too.
+    @property
+    def is_simply_right(self) -> bool:
+        """A check that passed as it was written, with no follow-through."""
+        return self.summary == RIGHT
+
+    @property
+    def is_marked_by_staff(self) -> bool:
+        return self.summary.startswith(MARKED_BY_STAFF)
+
 
 class Adjustment(Struct):
     """An instructor's word on a mark."""
@@ -242,3 +254,7 @@ def total(scores: list[float]) -> float:
 def points(score: float) -> str:
     """A score as every report writes it."""
     return f"{score:.{SCORE_DECIMALS}f}".rstrip("0").rstrip(".")
+
+
+def out_of(marked: Result | ExerciseResult | Item) -> str:
+    return f"{points(marked.score)} / {points(marked.max_score)}"

@@ -82,6 +82,11 @@ def cell_at(cells: Sequence[str], column: int | None) -> str:
     return cells[column].strip() if column is not None and column < len(cells) else ""
 
 
+def names_as_saved(path: Path) -> list[Path]:
+    """Staff may save a CSV file of ours as a workbook."""
+    return [path.with_suffix(suffix) for suffix in (".csv", *WORKBOOKS)]
+
+
 def read_records(path: Path, required: Sequence[str] = ()) -> Sheet:
     """A rectangular table, whose header has the `required` names or is the first full row."""
     table = (

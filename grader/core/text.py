@@ -46,9 +46,16 @@ def markdown_text(text: str) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """A cell that a spreadsheet will not run as a formula."""
-    text = " ".join(printable(text).splitlines())
+    """For a cell of one line."""
+    return never_a_formula(" ".join(printable(text).splitlines()))
+
+
+def never_a_formula(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def plain_prose(markdown: str) -> str:

@@ -5,6 +5,8 @@ Workers import this, so it uses the standard library alone.
 
 from typing import Any, Self
 
+Place = tuple[int, int]  # a piece of the student's source, and a line in it
+
 
 class Call(tuple[Any, ...]):
     """The arguments of one call. Write `Call(x, k=3)` for a case with keyword arguments."""

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.core.errors import CourseError
-from grader.core.paths import ANSWERS_FILE, HANDOUT_FILE
+from grader.core.paths import ANSWERS_FILE, GRADEBOOK_COLUMNS, HANDOUT_FILE
 from grader.course.model import Course, CourseFile, Exercise, Question, suggestion
 from grader.course.yaml_file import read_yaml
 
 COURSE_FILE = Path("exercises", "course.yaml")
 MAX_FILE_MB = 20
 # Module names, the key that names a set in answers.yaml, and the gradebook's own columns.
-_RESERVED_IDS = "grader pytest solutions set student name email status late score max_score note"
+_RESERVED_IDS = ("grader", "pytest", "solutions", "set", *GRADEBOOK_COLUMNS)
 
 
 def load_course(root: Path) -> Course:
@@ -47,7 +47,7 @@ def id_fault(name: str, course: Course) -> str:
     """Why an exercise cannot have this id, which is also its module's name."""
     if not (name.isascii() and name.isidentifier() and name.islower()) or keyword.iskeyword(name):
         return f"'{name}' is not a valid id. Use lower-case letters, digits and _, letter first."
-    if name in {*sys.stdlib_module_names, *course.packages, *_RESERVED_IDS.split()}:
+    if name in {*sys.stdlib_module_names, *course.packages, *_RESERVED_IDS}:
         return f"'{name}' is a name that Python or the grader already uses. Choose another id."
     return ""
 

@@ -7,9 +7,10 @@ from typing import NamedTuple, Protocol
 
 from msgspec import structs
 
-from grader.core.outcome import LazyCaller, Outcome, Place, Trouble
+from grader.core.outcome import LazyCaller, Outcome, Trouble
 from grader.core.practice import Check, Practice, Probe, try_probes
 from grader.core.result import Diagnosis, Item, Location
+from grader.core.values import Place
 from grader.diagnosis.describe import value_text
 from grader.diagnosis.difference import first_difference
 from grader.diagnosis.examples import example_of

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.core.expected import is_number
-from grader.core.outcome import Place, Step, Trouble
+from grader.core.outcome import Step, Trouble
 from grader.core.result import Table, Trace, Working
+from grader.core.values import Place
 from grader.diagnosis.describe import value_text
 
 _FIRST_ROWS, _LAST_ROWS = 8, 4

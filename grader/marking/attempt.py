@@ -11,7 +11,7 @@ from contextlib import closing
 
 from grader.core.outcome import LazyCaller
 from grader.core.practice import Check
-from grader.core.result import Evidence, ExerciseResult, Item, Location, Note
+from grader.core.result import RIGHT, Evidence, ExerciseResult, Item, Location, Note
 from grader.course.model import Exercise, Outline
 from grader.diagnosis.describe import outcome_text
 from grader.diagnosis.feedback import Feedback
@@ -103,7 +103,7 @@ class Attempt:
 
     def _list_items(self, exercise: Exercise, ban: tuple[str, Location | None] | None) -> None:
         checks, verdicts = self._rubric.checks(exercise), self._verdicts.get(exercise.id)
-        summary, location = ("Right.", None) if verdicts else ban or self._unstarted(exercise)
+        summary, location = (RIGHT, None) if verdicts else ban or self._unstarted(exercise)
         shares = self._rubric.shares(exercise).values()
         for check, worth in zip(checks, shares, strict=True):
             status = verdicts[check.id].status if verdicts else "failed" if ban else "missing"

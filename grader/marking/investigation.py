@@ -72,7 +72,7 @@ class Investigation:
 
     def _repair(self, faults: Sequence[Fault], repairer: Repairer, sheet: ExerciseResult) -> bool:
         before, earlier = repairer.version, [d for d in sheet.diagnoses if d.kind == "repair"]
-        passing = {item.id for item in sheet.items if item.summary == "Right."}
+        passing = {item.id for item in sheet.items if item.is_simply_right}
         failing = _checks_of(faults)
         if not repairer.repair(faults, passing.union(failing, *(each.items for each in earlier))):
             return False

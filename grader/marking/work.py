@@ -5,8 +5,8 @@ import functools
 import re
 from collections.abc import Collection, Iterable
 
-from grader.core.outcome import Place
 from grader.core.result import Listing, Location
+from grader.core.values import Place
 from grader.course.model import Exercise, Outline
 from grader.diagnosis.trace import SourceLine
 from grader.runner.module_names import ROOT

@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 
-from grader.core.result import WRONG_VALUE, Example, ExerciseResult, Item, Location, Result, points
+from grader.core.result import WRONG_VALUE, Example, ExerciseResult, Item, Location, Result, out_of
 from grader.core.text import plain_prose
 from grader.reports.screen import Screen
 
@@ -94,7 +94,7 @@ class _Report:
         else:
             done = sum(each.state == "done" for each in result.exercises)
             screen.text(
-                f"{'Practice score' if result.practice else 'Score'} {_score(result)}  "
+                f"{'Practice score' if result.practice else 'Score'} {out_of(result)}  "
                 f"{screen.bar(result.score / (result.max_score or 1))}  "
                 f"{done} of {len(result.exercises)} exercises done",
                 bold=True,
@@ -107,7 +107,7 @@ class _Report:
         width = max((len(each.id) for each in self.result.exercises), default=0)
         for each in self.result.exercises:
             waits = self.result.problem and any(i.status == "ungraded" for i in each.items)
-            state, score = ("not marked", "") if waits else (each.state, _score(each))
+            state, score = ("not marked", "") if waits else (each.state, out_of(each))
             cells = [each.id.ljust(width), state.ljust(11), score.rjust(8), each.title]
             self.screen.row("not started" if waits else each.state, cells)
         self.screen.blank()
@@ -235,7 +235,3 @@ class _Report:
 
 def _same_line(one: Location, other: object) -> bool:
     return str(one) == str(other)
-
-
-def _score(part: Result | ExerciseResult) -> str:
-    return f"{points(part.score)} / {points(part.max_score)}"

@@ -5,14 +5,13 @@ import builtins
 import difflib
 import math
 import re
-import sys
 from types import FrameType
 from typing import Any
 
 from grader.runner.crash_site import UNKNOWN, CrashSite, kind_of, shown
+from grader.runner.module_names import usual_import
 
 _CHANGE_IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "update", "add"}
-_NICKNAMES = {"np": "import numpy as np", "pd": "import pandas as pd"}
 _MOST_VALUES = 4
 
 
@@ -49,8 +48,8 @@ def _unknown_name(error: Any, site: CrashSite) -> str:
     said = f"Python knows nothing called `{name}`."
     if advice := _near(name, [*site.own_names, *frame.f_globals]):
         return said + advice
-    if name in _NICKNAMES or (name in sys.stdlib_module_names and site.is_followed_by(".")):
-        return f"{said} Put `{_NICKNAMES.get(name, f'import {name}')}` at the top of the file."
+    if (line := usual_import(name)) and site.is_followed_by("."):
+        return f"{said} Put `{line}` at the top of the file."
     if hasattr(math, name) and len(name) > 1:
         return f"{said} It is in the math module: import math, and write `math.{name}`."
     advice = _near(name, dir(builtins)) if len(name) > 3 else ""

@@ -5,9 +5,7 @@ import hashlib
 import http.client
 import io
 import os
-import shutil
 import tarfile
-import tempfile
 import urllib.parse
 import urllib.request
 from pathlib import Path
@@ -17,7 +15,7 @@ import platformdirs
 from msgspec import Struct
 
 from grader.core.errors import GraderError
-from grader.core.files import write, write_new
+from grader.core.files import appearing_whole, write, write_new
 from grader.core.paths import WEB
 
 WHEEL_TAG = "cp314-cp314-pyemscripten_2026_0_wasm32"  # that of the Pyodide in the lock file
@@ -25,6 +23,13 @@ _PINNED_WHEELS = {
     "msgspec": ("0.23.0", "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831"),
     "numpy": ("2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
 }
+_PYODIDE_FILES = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
 _SECONDS = 60
 
 
@@ -71,14 +76,15 @@ def npm_package(name: str) -> Path:
     with tarfile.open(fileobj=io.BytesIO(data)) as archive:
         streams = {each.name.partition("/")[2]: archive.extractfile(each) for each in archive}
         files = {path: stream.read() for path, stream in streams.items() if stream}
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    partial = Path(tempfile.mkdtemp(dir=folder.parent))
-    write_new(partial, files)
-    try:
-        partial.rename(folder)
-    except OSError:  # another command got there first
-        shutil.rmtree(partial)
+    with appearing_whole(folder) as partial:
+        write_new(partial, files)
     return folder
+
+
+def pyodide_files() -> dict[str, bytes]:
+    """Those that it needs to run."""
+    folder = npm_package("pyodide")
+    return {name: (folder / name).read_bytes() for name in _PYODIDE_FILES}
 
 
 def wasm_wheel(name: str) -> Path | None:

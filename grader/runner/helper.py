@@ -4,7 +4,6 @@ Where nothing can be confined, the same program is started afresh as each worker
 """
 
 import contextlib
-import functools
 import gc
 import os
 import signal
@@ -45,13 +44,15 @@ class _AllowedPackages:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return self.specs.get(name) if name in self.allowed else None
 
-    def preload(self, names: Sequence[str]) -> None:
+    def preload(self, names: Sequence[str]) -> bool:
+        """Returns whether any was new."""
         self.allowed.update(names)
-        for name in names:
-            if name not in sys.modules:
-                with contextlib.suppress(ImportError):
-                    __import__(name)
-                gc.freeze()
+        new = [name for name in names if name not in sys.modules]
+        for name in new:
+            with contextlib.suppress(ImportError):
+                __import__(name)
+            gc.freeze()
+        return bool(new)
 
 
 class _Helper:
@@ -59,8 +60,7 @@ class _Helper:
         self.settings = settings
         self.packages = _AllowedPackages(settings["modules"])
         self.workers: set[int] = set()
-        # A helper grows only by importing.
-        self.limits_with = functools.cache(lambda module_count: self.resource_limits())
+        self.limits: dict[int, int] = {}
         if sys.platform == "linux":
             from grader.runner import confinement
 
@@ -82,16 +82,18 @@ class _Helper:
     def resource_limits(self) -> dict[int, int]:
         if sys.platform == "win32":
             return {}
-        seconds = int(self.settings["seconds"]) + 60  # only ever reached by an orphan
-        limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
+        limits = {resource.RLIMIT_CPU: self.settings["seconds"], resource.RLIMIT_CORE: 0}
         if sys.platform == "linux":  # on top of what Python and the packages already take
             pages = Path("/proc/self/statm").read_bytes().split()
             mapped, data = (int(pages[at]) * resource.getpagesize() for at in (0, 5))
-            limits[resource.RLIMIT_DATA] = data + (self.settings["memory_mb"] << 20)
-            limits[resource.RLIMIT_AS] = mapped + (
-                (self.settings["memory_mb"] + _LIBRARIES_MB) << 20
-            )
+            allowed = self.settings["memory_mb"] << 20
+            limits[resource.RLIMIT_DATA] = data + allowed
+            limits[resource.RLIMIT_AS] = mapped + allowed + (_LIBRARIES_MB << 20)
         return limits
+
+    def preload(self, names: Sequence[str]) -> None:
+        if self.packages.preload(names) or not self.limits:  # a helper grows only by importing
+            self.limits = self.resource_limits()
 
     def be_unconfined_worker(self) -> NoReturn:
         self.forget_the_kit()
@@ -101,8 +103,8 @@ class _Helper:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in range(3):
             os.dup2(nowhere, standard)
-        self.packages.preload(self.settings["preload"])
-        _set_limits(self.resource_limits())
+        self.preload(self.settings["preload"])
+        _set_limits(self.limits)
         os.write(replies, b"\n")  # ready
         worker.serve(requests, replies, self.settings["packages"])
 
@@ -152,9 +154,9 @@ class _Helper:
             while (received := socket.recv_fds(control, wire.CONTROL_BYTES, 1))[0]:
                 match msgspec.json.decode(received[0]), received[1]:
                     case ("preload", names), _:
-                        self.packages.preload(names)
+                        self.preload(names)
                     case ("fork", names), [channel]:
-                        self.packages.preload(names)
+                        self.preload(names)
                         control.send(msgspec.json.encode(self.fork_worker(control, channel)))
                     case ("branch", cores), [channel]:
                         control = self.branch(control, channel, cores)
@@ -169,21 +171,18 @@ class _Helper:
                 os.wait()
 
     def fork_worker(self, control: socket.socket, channel: int) -> int:
-        limits = self.limits_with(
-            len(sys.modules)
-        )  # here, since a fork copies each page it touches
         if (pid := os.fork()) == 0:
-            self.be_worker(control, channel, limits)
+            self.be_worker(control, channel)
         os.close(channel)
         self.workers.add(pid)
         return pid
 
-    def be_worker(self, control: socket.socket, channel: int, limits: dict[int, int]) -> NoReturn:
+    def be_worker(self, control: socket.socket, channel: int) -> NoReturn:
         try:
             control.close()
             os.dup2(channel, CHANNEL)
             os.close(channel)
-            _set_limits(limits)
+            _set_limits(self.limits)
             self.confinement.enter()
         except BaseException:
             os.kill(os.getpid(), signal.SIGKILL)  # the one death that is never a student's doing

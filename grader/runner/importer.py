@@ -14,10 +14,11 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from grader.core.values import Place
 from grader.runner import explain
 from grader.runner.module_names import ROOT, ModuleNames
 from grader.runner.statements import bound_by, bound_in_broken, is_plain_function, unwritten_parts
-from grader.runner.wire import Place, piece_name
+from grader.runner.wire import piece_name
 
 # Annotations are never evaluated, so one that names a missing package costs nothing.
 _FLAGS = __future__.annotations.compiler_flag

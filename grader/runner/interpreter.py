@@ -46,7 +46,7 @@ class Interpreter:
             "modules": modules,
             "readable": paths + ([str(self._files.path)] if self._files.path else []),
             "memory_mb": self.limits.memory_mb,
-            "seconds": self.limits.seconds_per_submission,
+            "seconds": self.limits.seconds_for_an_orphan,
         }
 
     def start(self, role: dict[str, Any], **streams: Any) -> subprocess.Popen[bytes]:

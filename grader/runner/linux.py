@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -16,7 +15,7 @@ import msgspec
 from grader.core.errors import SandboxError
 from grader.runner import wire
 from grader.runner.interpreter import Interpreter
-from grader.runner.process import CHUNK_BYTES, TICK_SECONDS, Process
+from grader.runner.process import CHUNK_BYTES, TICK_SECONDS, Process, unless_killed
 from grader.runner.protocol import Program, Sources
 from grader.runner.supervisor import SupervisedProgram
 
@@ -26,7 +25,7 @@ _STOPPED = "the sandbox's helper process was stopped"
 class LinuxRunner:
     """A large process is slow to fork, so the course's packages are loaded in a second helper.
 
-    That one serves only the code that mentions them.
+    That heavy one serves only the code that mentions them.
     """
 
     def __init__(self, interpreter: Interpreter, private: Sequence[Path], landlock: bool) -> None:
@@ -37,7 +36,7 @@ class LinuxRunner:
 
     def _start_helper(self) -> None:
         ours, theirs = _control_pair()
-        self._helpers = {False: ours}  # by whether it has the packages loaded
+        self._helpers = {"light": ours}
         with theirs:
             self._process: subprocess.Popen[bytes] | None = self._interpreter.start(
                 self._role | {"control": theirs.fileno()},
@@ -48,7 +47,7 @@ class LinuxRunner:
 
     def wait_until_tried(self) -> str:
         """Returns why this machine cannot confine a worker; empty if it can."""
-        self.isolation, objection = self._helpers[False].receive()
+        self.isolation, objection = self._helpers["light"].receive()
         return str(objection)
 
     def preload(self, imports: Sequence[str]) -> None:
@@ -67,14 +66,14 @@ class LinuxRunner:
             return _ForkedProcess(helper.ask("fork", imports, handing=theirs), ours, helper)
 
     def _helper_for(self, imports: Sequence[str]) -> "_Control":
-        heavy = not sys.stdlib_module_names.issuperset(imports)
-        if heavy not in self._helpers:
-            self._helpers[heavy] = self._helpers[False].branch()
-        return self._helpers[heavy]
+        kind = "light" if sys.stdlib_module_names.issuperset(imports) else "heavy"
+        if kind not in self._helpers:
+            self._helpers[kind] = self._helpers["light"].branch()
+        return self._helpers[kind]
 
     def after_fork(self) -> None:
         """Give a forked copy of the grader helpers of its own."""
-        own = {heavy: helper.branch() for heavy, helper in self._helpers.items()}
+        own = {kind: helper.branch() for kind, helper in self._helpers.items()}
         self._process = None
         self.close()
         self._helpers = own
@@ -83,7 +82,7 @@ class LinuxRunner:
         """Replace helpers that may have been killed. Isolation never weakens on the way."""
         self.close()
         self._start_helper()
-        if self._helpers[False].receive()[0] != self.isolation:
+        if self._helpers["light"].receive()[0] != self.isolation:
             raise SandboxError("the sandbox could not be started again")
 
     def close(self) -> None:
@@ -153,10 +152,7 @@ class _ForkedProcess(Process):
             return b""
 
     def exit_code(self) -> int | None:
-        code: int | None = self._helper.ask("status", self.pid)
-        if code in (-signal.SIGKILL, -signal.SIGTERM):  # a confined worker can send no signal
-            raise SandboxError("a worker was killed from outside")
-        return code
+        return unless_killed(self._helper.ask("status", self.pid))
 
     def end(self) -> None:
         with contextlib.suppress(SandboxError):  # a helper's workers die with it

@@ -5,6 +5,13 @@ import sys
 from collections.abc import Collection
 
 ROOT = "_work"  # the package that holds a student's files, folder by folder
+_NICKNAMES = {"np": "numpy as np", "pd": "pandas as pd"}
+
+
+def usual_import(name: str) -> str:
+    """The statement that gives a well-known module this name; empty for any other name."""
+    is_known = name in _NICKNAMES or name in sys.stdlib_module_names
+    return f"import {_NICKNAMES.get(name, name)}" if is_known else ""
 
 
 class ModuleNames:

@@ -6,8 +6,11 @@ import signal
 import sys
 from abc import ABC, abstractmethod
 
+from grader.core.errors import SandboxError
+
 TICK_SECONDS = 0.05
 CHUNK_BYTES = 1 << 16
+_KILLED = (-9, -15)  # Windows has no name for the first
 # Only Linux tells a sleeping process from one that waits for a core. Elsewhere this share of any
 # wait is billed, so that endless sleep still ends.
 _SHARE_OF_WAITING = 0.05
@@ -42,11 +45,8 @@ class Process(ABC):
         try:
             process = psutil.Process(self.pid)
             with process.oneshot():
-                times, status, resident = (
-                    process.cpu_times(),
-                    process.status(),
-                    process.memory_info().rss,
-                )
+                times, status = process.cpu_times(), process.status()
+                resident = process.memory_info().rss
         except psutil.Error:
             return elapsed
         before, self._cpu_seconds = self._cpu_seconds, times.user + times.system
@@ -61,3 +61,10 @@ class Process(ABC):
         if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGUSR1)
+
+
+def unless_killed(exit_code: int | None) -> int | None:
+    """A confined worker can send no signal, so such an end is never the student's doing."""
+    if exit_code in _KILLED:
+        raise SandboxError("a worker was killed from outside")
+    return exit_code

@@ -5,8 +5,9 @@ from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct, field
 
-from grader.core.outcome import Batch, Outcome, Patch, Place, Step, Trouble
+from grader.core.outcome import Batch, Outcome, Patch, Step, Trouble
 from grader.core.practice import Scenarios
+from grader.core.values import Place
 
 UNCONFINED = "none"
 WASM = "wasm"
@@ -21,6 +22,11 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     seconds_per_function: _Seconds = 30
     seconds_per_submission: _Seconds = 120
     memory_mb: Annotated[int, Meta(ge=64)] = 512
+
+    @property
+    def seconds_for_an_orphan(self) -> int:
+        """The system's limit on a worker, which is reached only if the grader is gone."""
+        return int(self.seconds_per_submission) + 60
 
 
 class Environment(Struct):

@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.core import codec
-from grader.core.outcome import LEAST_ROOM, Batch, Outcome, Place, Trouble
+from grader.core.outcome import LEAST_ROOM, Batch, Outcome, Trouble
+from grader.core.values import Place
 from grader.runner.wire import REPLY_MARK
 
 LEAST_REPLY_BYTES = 8 << 20  # for one request

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import structs
 
 from grader.core.outcome import Batch, Outcome, Patch, Step, Trouble
+from grader.core.values import Place
 from grader.runner import wire
 from grader.runner.process import TICK_SECONDS, Process
 from grader.runner.protocol import Limits, Sources
@@ -23,7 +24,6 @@ from grader.runner.replies import (
     Reply,
     ReplyReader,
 )
-from grader.runner.wire import Place
 
 MAX_FATAL_STATEMENTS = 20
 _SHORT_WAIT = 1 / 8  # of the time that a call may take

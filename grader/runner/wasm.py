@@ -15,7 +15,7 @@ from grader.core.outcome import Batch
 from grader.core.values import Call
 from grader.runner.interpreter import Interpreter
 from grader.runner.module_names import ROOT
-from grader.runner.process import Process
+from grader.runner.process import Process, unless_killed
 from grader.runner.protocol import WASM, Limits, Program, Sources
 from grader.runner.spawned import SpawnedProcess
 from grader.runner.supervisor import SupervisedProgram
@@ -27,11 +27,13 @@ SLOWER = 5  # than the same Python compiled for the machine
 _TRIAL = """
 import sys
 def allowed(paths):
-    deno = sys.modules["importlib"].import_module("js").Deno
+    js = sys.modules["importlib"].import_module("js")
+    deno = js.Deno
     found = []
     for name in ("write", "net", "env", "run", "ffi", "sys"):
-        asked = sys.modules["importlib"].import_module("js").JSON.parse('{"name": "%s"}' % name)
-        found += [name] * (deno.permissions.querySync(asked).state == "granted")
+        asked = js.JSON.parse('{"name": "%s"}' % name)
+        if deno.permissions.querySync(asked).state == "granted":
+            found.append(name)
     for path in paths:
         try:
             deno.statSync(path)
@@ -63,22 +65,17 @@ class WasmRunner:
     def _objection(self, private: Sequence[Path]) -> str:
         sources = Sources([(f"{ROOT}.trial", _TRIAL)], {"trial": {"allowed": f"{ROOT}.trial"}})
         call = codec.pack(Call([str(each.resolve()) for each in private]))
+        trial = SupervisedProgram(
+            lambda: self._start(sources), Limits(seconds_per_call=60), sources
+        )
         try:
-            with contextlib.closing(
-                SupervisedProgram(
-                    lambda: self._start(sources), Limits(seconds_per_call=60), sources
-                )
-            ) as trial:
+            with contextlib.closing(trial):
                 [outcome] = trial.call("trial", Batch("allowed", [call]))
         except SandboxError as error:
             return str(error)
-        if outcome.value == []:
-            return ""
-        return (
-            outcome.trouble.message
-            if outcome.trouble
-            else f"a worker has access to {outcome.value}"
-        )
+        if outcome.trouble:
+            return outcome.trouble.message
+        return "" if outcome.value == [] else f"a worker has access to {outcome.value}"
 
     def open(self, sources: Sources) -> Program:
         return SupervisedProgram(lambda: self._start(sources), self._limits, sources)
@@ -91,15 +88,9 @@ class WasmRunner:
             "preload": interpreter.slow_imports(sources),
         }
         command = self._runtime.worker_command(interpreter.files, self._limits.memory_mb)
-        if sys.platform != "win32":  # only ever reached by an orphan
-            seconds = int(self._limits.seconds_per_submission) + 60
-            command = [
-                "/bin/sh",
-                "-c",
-                f'ulimit -c 0; ulimit -t {seconds}; exec "$@"',
-                "sh",
-                *command,
-            ]
+        if sys.platform != "win32":
+            limited = f'ulimit -c 0; ulimit -t {self._limits.seconds_for_an_orphan}; exec "$@"'
+            command = ["/bin/sh", "-c", limited, "sh", *command]
         child = subprocess.Popen(
             [*command, msgspec.json.encode(settings).decode()],
             env=self._runtime.environment(),
@@ -117,9 +108,7 @@ class WasmRunner:
 
 class _DenoProcess(SpawnedProcess):
     def exit_code(self) -> int | None:
-        if (code := super().exit_code()) in (-9, -15):  # a worker can send no signal
-            raise SandboxError("a worker was killed from outside")
-        return code
+        return unless_killed(super().exit_code())
 
     def ask_where(self) -> None:
         """The signal that asks Python would open Deno's debugger."""

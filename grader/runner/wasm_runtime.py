@@ -3,17 +3,15 @@
 import hashlib
 import io
 import os
-import shutil
 import subprocess
-import tempfile
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.core.errors import GraderError
-from grader.core.files import write_new
+from grader.core.files import appearing_whole, write_new
 from grader.core.paths import WEB, engine_sources, files_under
-from grader.runner.downloads import cache, locked_packages, npm_package
+from grader.runner.downloads import cache, locked_packages, pyodide_files
 from grader.runner.interpreter import SLOW_TO_IMPORT
 from grader.runner.wasm_packages import wasm_packages
 
@@ -22,13 +20,6 @@ _ELSEWHERE = (
     "--unconfined if you trust the students' code."
 )
 _CHOICES = f"Take it out of `packages` in course.yaml, if the exercises allow. {_ELSEWHERE}"
-_PYODIDE_FILES = (
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "python_stdlib.zip",
-    "pyodide-lock.json",
-)
 _WORKER_CODE = ("grader/__init__.py", "grader/core/", "grader/runner/")
 # Imports need no permission, so each kind is turned off.
 _SHUT = (
@@ -54,30 +45,19 @@ class Runtime:
         # A course that does not list numpy may still pass arrays.
         zips = wasm_packages([*packages, "numpy", "msgspec"], _CHOICES)
         files = files_under(WEB / "sandbox")
-        files |= {
-            f"library/{n}": data
-            for n, data in engine_sources().items()
-            if n.startswith(_WORKER_CODE)
-        }
-        made_of = [
-            locked_packages()["pyodide"].integrity.encode(),
-            *files.values(),
-            *(z.data for z in zips),
-        ]
-        self.folder = (
-            cache().resolve() / "runtimes" / hashlib.sha256(b"".join(made_of)).hexdigest()[:16]
-        )
+        for name, data in engine_sources().items():
+            if name.startswith(_WORKER_CODE):
+                files[f"library/{name}"] = data
+        made_of = hashlib.sha256(locked_packages()["pyodide"].integrity.encode())
+        for data in (*files.values(), *(each.data for each in zips)):
+            made_of.update(data)
+        self.folder = cache().resolve() / "runtimes" / made_of.hexdigest()[:16]
         if not self.folder.is_dir():
             self._prepare(files, [each.data for each in zips])
 
     def _prepare(self, files: dict[str, bytes], zips: Sequence[bytes]) -> None:
-        pyodide = npm_package("pyodide")
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        partial = Path(tempfile.mkdtemp(dir=self.folder.parent))
-        try:
-            write_new(
-                partial, files | {name: (pyodide / name).read_bytes() for name in _PYODIDE_FILES}
-            )
+        with appearing_whole(self.folder) as partial:
+            write_new(partial, files | pyodide_files())
             for data in zips:
                 zipfile.ZipFile(io.BytesIO(data)).extractall(partial / "library")
             modules = " ".join(["grader.runner.wasm_worker", "numpy.random", *SLOW_TO_IMPORT])
@@ -94,10 +74,6 @@ class Runtime:
                     f"The WebAssembly sandbox could not be made, so no code was run: Deno ended "
                     f"with code {done.returncode}. {said}\n{_ELSEWHERE}"
                 )
-            if not self.folder.is_dir():  # or another command got there first
-                partial.rename(self.folder)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
 
     def command(self, options: Sequence[str], script: Path) -> list[str]:
         return [self._deno, "run", *_SHUT, *options, str(script)]
@@ -122,11 +98,8 @@ class Runtime:
         places = dict.fromkeys(("DENO_DIR", "TMPDIR", "TMP", "TEMP"), nowhere)
         places["HOME"] = str(folder or self.folder)
         needed = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-        return (
-            places
-            | needed
-            | {"DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1", "NO_COLOR": "1"}
-        )
+        quiet = dict.fromkeys(("DENO_NO_UPDATE_CHECK", "DENO_NO_PACKAGE_JSON", "NO_COLOR"), "1")
+        return places | needed | quiet
 
 
 def _permission(kind: str, *folders: Path) -> str:

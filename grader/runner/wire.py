@@ -13,7 +13,6 @@ LENGTH_BYTES = 4
 CONTROL_BYTES = 65536  # the longest message between the grader and a helper
 
 PIECE_PREFIX = "<piece "
-Place = tuple[int, int]  # piece, line
 
 
 class Calls(msgspec.Struct, array_like=True):

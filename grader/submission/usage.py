@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from types import CodeType
 
-from grader.core.outcome import Place
+from grader.core.values import Place
 from grader.runner.module_names import ModuleNames
 from grader.runner.statements import bound_by, bound_in_broken, unwritten_parts
 from grader.submission.source import Piece

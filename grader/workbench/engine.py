@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from grader.core.errors import GraderError
 from grader.core.files import write_new
 from grader.core.paths import ANSWERS_FILE, SITE_FILE, SITE_TEMPLATES
-from grader.core.result import ExerciseResult, points
+from grader.core.result import ExerciseResult, out_of
 from grader.course.handout import Site, read_handout
 from grader.marking.answers import mark_answers
 from grader.marking.investigation import Detail
@@ -104,13 +104,10 @@ class Workbench:
 def _verdict(sheet: ExerciseResult) -> str:
     if sheet.state == "not started":
         return "Nothing to check yet."
+    if not sheet.next_item:
+        return f"Every check passes: {out_of(sheet)}."
     passed = sum(not item.needs_work for item in sheet.items)
-    score = f"{points(sheet.score)} / {points(sheet.max_score)}"
-    return (
-        f"{passed} of {len(sheet.items)} checks pass: {score}."
-        if sheet.next_item
-        else f"Every check passes: {score}."
-    )
+    return f"{passed} of {len(sheet.items)} checks pass: {out_of(sheet)}."
 
 
 def _marks(sheet: ExerciseResult, file: str) -> list[dict[str, Any]]:

@@ -2,12 +2,12 @@
 
 import ast
 import itertools
-import sys
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from grader.diagnosis.repair.expression_edits import OPERATORS
 from grader.diagnosis.repair.function_text import Edit, FunctionText
+from grader.runner.module_names import usual_import
 
 _LOOPS = (ast.For, ast.While)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
@@ -20,7 +20,6 @@ _AFTER: dict[type, str] = {
     ast.If: "does every way through this `if` end in a `return`?",
 }
 _KEPT = "is this result kept anywhere?"
-_NICKNAMES = {"np": "numpy as np", "pd": "pandas as pd"}
 
 
 class StatementEdits:
@@ -211,12 +210,10 @@ class StatementEdits:
                 )
         for node in code.nodes:
             if isinstance(node, ast.Attribute) and isinstance(module := node.value, ast.Name):
-                is_module = module.id in sys.stdlib_module_names or module.id in _NICKNAMES
-                if is_module and module.id not in (*code.variables, *self._outer):
-                    line = f"{indent}import {_NICKNAMES.get(module.id, module.id)}\n"
-                    yield Edit(
-                        0.3, "where does this name come from?", (top, top), line, code.span(module)
-                    )
+                line = usual_import(module.id)
+                if line and module.id not in (*code.variables, *self._outer):
+                    question = "where does this name come from?"
+                    yield Edit(0.3, question, (top, top), f"{indent}{line}\n", code.span(module))
         yield from self._renamed()
 
     def _renamed(self) -> Iterator[Edit]:
