@@ -53,8 +53,9 @@ def traces_of(
         for item in sheet.items:
             name = f"{sheet.id}.{item.id}"
             if name in traces.keys and item.status == "failed" and not sheet.diagnoses_of(item):
-                number = read_number(submission.answers.given[sheet.id][item.id].text)
-                traces.unexplained |= {name: number.value} if number else {}
+                text = submission.answers.given[sheet.id][item.id].text
+                if number := read_number(text):
+                    traces.unexplained[name] = number.value
     return traces
 
 
@@ -100,11 +101,9 @@ def _classmates_numbers(
             for _, classmate in pairs[low:high]:
                 luck[classmate][number] = max(_LEAST_LUCK, (high - low - 1) / len(pairs))
         wrong = len(set(trace.unexplained.values()))
+        pairs_in_class = len(keys) * len(traces)
         chances = {
-            classmate: math.comb(wrong, len(fits))
-            * math.prod(fits.values())
-            * len(keys)
-            * len(traces)
+            classmate: math.comb(wrong, len(fits)) * math.prod(fits.values()) * pairs_in_class
             for classmate, fits in luck.items()
             if len(fits) > 1
         }

@@ -22,6 +22,7 @@ from grader.core.result import (
     points,
     total,
 )
+from grader.core.text import counted
 from grader.course.model import suggestion
 
 TOTAL = ""
@@ -60,9 +61,8 @@ class Decisions:
     def _check(self, row: Override, earlier: Sequence[Override]) -> None:
         if row.part not in self._worth:
             exercise = row.part.partition(".")[0]
-            near = [n for n in self._worth if n.startswith(f"{exercise}.")] or [
-                n for n in self._worth if n and "." not in n
-            ]
+            items = [name for name in self._worth if name.startswith(f"{exercise}.")]
+            near = items or [name for name in self._worth if name and "." not in name]
             raise GraderError(
                 f"{row.where}: there is no '{row.part}' to mark. {suggestion(row.part, near)}"
             )
@@ -92,11 +92,14 @@ class Decisions:
         scores = {row.part: row for row in rows if row.score is not None}
         rows = [row for row in rows if row.score is None or scores[row.part] is row or row.adjust]
         comments = _comments(rows)
-        lacking = [e.id for e in result.exercises if not self._set_exercise(e, scores, comments)]
+        for exercise in result.exercises:
+            self._set_exercise(exercise, scores, comments)
+        is_whole = all(each.max_score == self._worth[each.id] for each in result.exercises)
         # With nothing handed in, what staff do not mark is worth nothing.
-        is_settled = not lacking or TOTAL in scores or (bool(scores) and not has_work)
-        for exercise in result.exercises if is_settled else ():
-            exercise.max_score = self._worth[exercise.id]
+        is_settled = is_whole or TOTAL in scores or (bool(scores) and not has_work)
+        if is_settled:
+            for exercise in result.exercises:
+                exercise.max_score = self._worth[exercise.id]
         result.add_up()
         if TOTAL in comments:
             result.adjustment = Adjustment(result.score, comments[TOTAL])
@@ -111,8 +114,7 @@ class Decisions:
 
     def _set_exercise(
         self, exercise: ExerciseResult, scores: Mapping[str, Override], comments: Mapping[str, str]
-    ) -> bool:
-        """Returns whether it now has a mark."""
+    ) -> None:
         for item in exercise.items:
             if row := scores.get(f"{exercise.id}.{item.id}"):
                 set_mark(item, row.score or 0, self._worth[row.part], row.comment)
@@ -121,7 +123,6 @@ class Decisions:
             exercise.adjustment = Adjustment(exercise.score, comments[exercise.id])
         if row := scores.get(exercise.id):
             exercise.score, exercise.max_score = total([row.score or 0]), self._worth[exercise.id]
-        return exercise.max_score == self._worth[exercise.id]
 
     def _adjusted(
         self,
@@ -139,27 +140,28 @@ class Decisions:
             what = []
             if scores.get(row.part) is row:
                 what.append(f"set to {points(row.score or 0)} of {points(self._worth[row.part])}")
-            if adjust := row.adjust:
+            if row.adjust and not is_settled:
+                what.append("to be adjusted, once marked")
+            elif adjust := row.adjust:
                 change = total([adjust.value * (earned[row.part] if adjust.percent else 1)])
-                amount = (
-                    f"{100 * adjust.value:+g}% ({change:+g})" if adjust.percent else f"{change:+g}"
-                )
-                what.append(
-                    f"adjusted by {amount}" if is_settled else "to be adjusted, once marked"
-                )
-                if is_settled:
-                    sheet = sheets.get(row.part.partition(".")[0])
-                    result.score += _move(sheet, change) if sheet else change
-            who = " for everyone" * (row.student == EVERYONE)
-            heading = f"{row.part or 'Total'}{who}: {', and '.join(what)}." if what else ""
-            if not what and row.comment:
-                heading = f"{row.part}:" if row.part else "Comment:"
-            said += [f"{heading} {row.comment}".strip()] if heading else []
+                sheet = sheets.get(row.part.partition(".")[0])
+                result.score += _move(sheet, change) if sheet else change
+                share = f"{100 * adjust.value:+g}% ({change:+g})"
+                what.append(f"adjusted by {share if adjust.percent else f'{change:+g}'}")
+            if what or row.comment:
+                said.append(_in_words(row, what))
         unbounded = total([result.score])
         result.score = min(max(0.0, unbounded), result.max_score)
         if result.score != unbounded:
             said.append(f"The total stays between 0 and {points(result.max_score)}.")
         return said
+
+
+def _in_words(row: Override, what: Sequence[str]) -> str:
+    if not what:
+        return f"{row.part or 'Comment'}: {row.comment}"
+    who = " for everyone" if row.student == EVERYONE else ""
+    return f"{row.part or 'Total'}{who}: {', and '.join(what)}. {row.comment}".strip()
 
 
 def _move(sheet: ExerciseResult, change: float) -> float:
@@ -180,5 +182,5 @@ def _lateness(days: int, penalty: float, lost: float, extension: datetime | None
     said = [f"Extension to {instant_text(extension)}."] if extension else []
     if days:
         cost = f": {penalty:g}% is taken off, which is {points(lost)}" if penalty else ""
-        said.append(f"Late by {days} day{'s' * (days > 1)}{cost}.")
+        said.append(f"Late by {counted(days, 'day')}{cost}.")
     return said

@@ -84,23 +84,27 @@ def _owners(hand_ins: Sequence[HandIn], roster: Sequence[Student]) -> dict[int, 
 
 
 def _with_groups(entries: Sequence[Entry]) -> list[Entry]:
-    def source(entry: Entry) -> object:
-        return entry.files[0].read or entry.files[0].children if entry.files else None
-
     sharing = defaultdict(list)
     for entry in entries:
-        sharing[source(entry) or entry.student.id].append(entry.student.id)
-    groups = {name: tuple(sorted(ids)) for ids in sharing.values() if ids[1:] for name in ids}
+        if entry.files and (origin := _origin(entry.files[0])):
+            sharing[origin].append(entry.student.id)
+    shared = (tuple(sorted(ids)) for ids in sharing.values() if len(ids) > 1)
+    groups = {name: group for group in shared for name in group}
     return [replace(entry, group=groups.get(entry.student.id, ())) for entry in entries]
+
+
+def _origin(node: Node) -> object:
+    """The same for a file or folder under any name that it has been given."""
+    return node.read or node.children
 
 
 def _doubts(
     entries: Sequence[Entry], hand_ins: Sequence[HandIn], nodes: Sequence[Node]
 ) -> list[str]:
     notes = []
-    used = {part.read or part.children for each in hand_ins for part in each.parts}
+    used = {_origin(part) for each in hand_ins for part in each.parts}
     is_plain = not any(each.sender.aliases or each.time for each in hand_ins)
-    if is_plain and (loose := [n.name for n in nodes if (n.read or n.children) not in used]):
+    if is_plain and (loose := [n.name for n in nodes if _origin(n) not in used]):
         notes.append(f"Not taken for anyone's work: {', '.join(map(printable_name, loose[:12]))}.")
     nameless = [
         printable_name(entry.hand_in.sender.name)

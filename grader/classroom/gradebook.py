@@ -12,6 +12,7 @@ from grader.reports.screen import Screen
 from grader.submission.numbers import read_number
 
 _MOST_NAMED = 12
+_BLANK = ("", "")
 
 
 def gradebook(report: ClassReport) -> bytes:
@@ -19,7 +20,7 @@ def gradebook(report: ClassReport) -> bytes:
         who = map(spreadsheet_text, (row.student.id, row.student.name, row.student.email))
         marks = map(_cell, [row.score, row.max_score, *map(row.scores.get, report.exercises)])
         note = spreadsheet_text(" ".join([*row.decisions, *row.notes]))
-        return [*who, *marks, row.status, "late" * bool(row.days_late), note]
+        return [*who, *marks, row.status, "late" if row.days_late else "", note]
 
     header = ["student", "name", "email", "score", "max_score", *report.exercises]
     return as_csv([[*header, "status", "late", "note"], *map(cells, report.rows)]).encode()
@@ -31,27 +32,27 @@ def _cell(score: float | None) -> str:
 
 def changes(before: Mapping[str, Mapping[str, str]], report: ClassReport) -> list[list[str]]:
     """Each student whose mark differs from the last run's: id, before, after and the change."""
+    if not before:
+        return []
+    then = {
+        name: (row.get("score") or "", row.get("max_score") or "") for name, row in before.items()
+    }
     now = {row.student.id: (_cell(row.score), _cell(row.max_score)) for row in report.rows}
     found = []
-    for student in {**before, **now} if before else ():
-        stored = before.get(student, {})
-        old, new = (
-            (stored.get("score") or "", stored.get("max_score") or ""),
-            now.get(student, ("", "")),
-        )
+    for student in then | now:
+        old, new = then.get(student, _BLANK), now.get(student, _BLANK)
         if old != new:
-            was, gets = read_number(old[0]), read_number(new[0])
-            change = (
-                f"{gets.value - was.value:+.4f}".rstrip("0").rstrip(".") if was and gets else ""
-            )
-            found.append(
-                [
-                    student,
-                    *(" of ".join(each) if each[0] else "blank" for each in (old, new)),
-                    change,
-                ]
-            )
+            found.append([student, _mark_text(*old), _mark_text(*new), _change(old[0], new[0])])
     return sorted(found, key=lambda row: -abs(float(row[3] or "inf")))
+
+
+def _mark_text(score: str, out_of: str) -> str:
+    return f"{score} of {out_of}" if score else "blank"
+
+
+def _change(old: str, new: str) -> str:
+    was, gets = read_number(old), read_number(new)
+    return f"{gets.value - was.value:+.4f}".rstrip("0").rstrip(".") if was and gets else ""
 
 
 def summary(report: ClassReport, out: Path, changed: list[list[str]], history: list[str]) -> str:
@@ -75,7 +76,8 @@ def summary(report: ClassReport, out: Path, changed: list[list[str]], history: l
     if changed:
         screen.text(f"Marks changed since the last run: {len(changed)}.", bold=True)
         for student, before, after, change in changed[:_MOST_NAMED]:
-            screen.text(f"{before} to {after}" + f" ({change})" * bool(change), 2, f"{student}: ")
+            by = f" ({change})" if change else ""
+            screen.text(f"{before} to {after}{by}", 2, f"{student}: ")
     for note in history:
         screen.text(note)
     screen.text(out / GRADEBOOK_FILE, label="Gradebook:  ")

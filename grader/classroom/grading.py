@@ -29,6 +29,8 @@ from grader.reports import ci
 from grader.reports.rendering import render
 from grader.runner.protocol import Runner
 
+_ONE_DAY = "Canvas does not say how late, so one day is counted."
+
 
 class Grading:
     def __init__(self, assignment: Assignment, request: GradeRequest) -> None:
@@ -36,13 +38,10 @@ class Grading:
         self._folder = folder = MarksFolder(request.out, assignment)
         self._read_deadline()
         self._sheet = read_lms_sheet(request.sheet, request.column) if request.sheet else None
-        roster = class_list(
-            assignment.manifest,
-            read_roster(request.roster) if request.roster else None,
-            [structs.replace(s.student, id=safe_id(s.student.id)) for s in self._sheet.slots]
-            if self._sheet
-            else [],
-        )
+        slots = self._sheet.slots if self._sheet else []
+        on_the_sheet = [structs.replace(s.student, id=safe_id(s.student.id)) for s in slots]
+        on_the_roster = read_roster(request.roster) if request.roster else None
+        roster = class_list(assignment.manifest, on_the_roster, on_the_sheet)
         self._class = find_class(request.submissions, roster)
         confirm_the_set(self._class.entries, assignment)
         self._rubric = HiddenRubric(assignment.course, assignment.exercises)
@@ -85,15 +84,9 @@ class Grading:
         advance: Callable[[int, int], None],
     ) -> tuple[str, bool]:
         """Nobody is marked until `rows` is read, which is once the folder is taken."""
-        assignment, request, entries, out = (
-            self._assignment,
-            self._request,
-            self.entries,
-            self._request.out,
-        )
-        report = ClassReport(
-            assignment.course.title, [e.id for e in assignment.exercises], isolation
-        )
+        assignment, request, entries = self._assignment, self._request, self.entries
+        out, names = request.out, [each.id for each in assignment.exercises]
+        report = ClassReport(assignment.course.title, names, isolation)
         with locked(out):
             MarksFolder(out, assignment)  # another run may have taken it meanwhile
             claim(out, "marks")
@@ -128,8 +121,8 @@ class Grading:
         elif settings.late_penalty and not settings.due and not is_anyone_late:
             yield "Nobody can be late without a deadline. Give one with --due."
         if settings.late_penalty:
-            one_day = " Canvas does not say how late, so one day is counted." * is_flagged
-            yield f"The late penalty is {settings.late_penalty:g}% for each day begun.{one_day}"
+            penalty = f"The late penalty is {settings.late_penalty:g}% for each day begun."
+            yield f"{penalty} {_ONE_DAY}" if is_flagged else penalty
         if waiting := len(report.exceptions.get("to mark", [])):
             yield (
                 f"Students with answers to mark in {WRITTEN_FILE}: {waiting}. "
@@ -138,10 +131,11 @@ class Grading:
 
     def _look_for_copying(self, report: ClassReport) -> None:
         assignment, manifest = self._assignment, self._assignment.manifest
-        keys = {name: trace.keys for name, trace in report.traces.items()} if manifest else {}
-        for name in manifest.students.keys() - keys.keys() if manifest else ():
-            assert manifest
-            keys[name] = numeric_keys(manifest.paper(name))  # they handed nothing in
+        keys = {}
+        if manifest:
+            keys = {name: trace.keys for name, trace in report.traces.items()}
+            for name in manifest.students.keys() - keys.keys():  # they handed nothing in
+                keys[name] = numeric_keys(manifest.paper(name))
         groups = {each.student.id: each.group for each in self._class.entries if each.group}
         references = self._rubric.solutions.sources(*assignment.exercises)
         report.signs = signs_of_copying(report.traces, keys, groups, references)

@@ -30,9 +30,8 @@ def worth_of(assignment: Assignment, rubric: HiddenRubric) -> dict[str, float]:
     """The points of the whole, of each exercise, and of each `exercise.item`."""
     worth = {TOTAL: total([each.points for each in assignment.exercises])}
     for each in assignment.exercises:
-        items = (rubric.shares(each) if each.code else {}) | {
-            q.id: q.points for q in each.questions
-        }
+        checks = rubric.shares(each) if each.code else {}
+        items = checks | {question.id: question.points for question in each.questions}
         worth |= {each.id: each.points} | {f"{each.id}.{name}": n for name, n in items.items()}
     return worth
 
@@ -71,7 +70,8 @@ class StudentMarker:
         if self._decisions.apply(result, row.days_late, settings.late_penalty, has_work=has_work):
             row.score, row.max_score = result.score, result.max_score
             row.status = "marked" if row.status in ("unread", "to mark") else row.status
-            result.notes += [result.problem] if result.problem and findings is None else []
+            if result.problem and findings is None:
+                result.notes.append(result.problem)
             result.problem = ""
         row.decisions = result.decisions
         row.scores = {
@@ -93,10 +93,10 @@ class StudentMarker:
         paper, no_variant = self._paper(entry, submission)
         exercises = self._assignment.exercises
         result, evidence = self._marker.mark(entry.student.id, submission, exercises, paper)
-        row.notes += [result.problem] if result.problem else []
-        row.notes += [note for note in submission.file_notes if note not in result.problem]
         if result.problem:
+            row.notes.append(result.problem)
             row.status = "unread" if row.status == "marked" else row.status
+        row.notes += [note for note in submission.file_notes if note not in result.problem]
         if no_variant and any(each.questions for each in exercises):
             for sheet, exercise in zip(result.exercises, exercises, strict=True):
                 sheet.items += [_ungraded(q.id, "question", no_variant) for q in exercise.questions]
@@ -114,18 +114,14 @@ class StudentMarker:
         """What the student was asked; or nothing, and why."""
         manifest, answers = self._assignment.manifest, submission.answers
         if not manifest:
+            if not answers.set_id:
+                return self._lesson, ""
             why = f"{answers.path} is for a problem set and no --set was given"
-            return (
-                ({}, f"{why}, so only the code was marked.")
-                if answers.set_id
-                else (self._lesson, "")
-            )
+            return {}, f"{why}, so only the code was marked."
         owners = [name for name in entry.group or [entry.student.id] if name in manifest.students]
         if not owners:
-            return (
-                {},
-                "This student has no variant in the problem set, so only the code was marked.",
-            )
+            why = "This student has no variant in the problem set"
+            return {}, f"{why}, so only the code was marked."
         if answers.set_id not in (None, manifest.set_id):
             note = f"{answers.path} names another problem set. It was marked against this one."
             submission.file_notes.append(note)

@@ -45,8 +45,10 @@ class Worksheet(Struct, frozen=True):
         number = _PARTICIPANT.fullmatch(cell_at(cells, 0))["number"]  # type: ignore[index]
         student_id, *others = [*filter(None, ids)] or [email or number]
         # The status follows the email, and in a team assignment the group follows that.
-        status, *rest = details[details.index(email) + 1 :] or [""] if email else details or [""]
-        is_english = table.column("Status") is not None
+        after_email = details[details.index(email) + 1 :] if email else details
+        status, group = cell_at(after_email, 0), cell_at(after_email, 1)
+        if table.column("Status") is not None:  # it is in English
+            status, group = table.cell(cells, "Status"), table.cell(cells, "Group")
         handed_in = None
         with suppress(ValueError):
             handed_in = datetime.strptime(
@@ -57,8 +59,8 @@ class Worksheet(Struct, frozen=True):
             table.cell(cells, "Full name") or (details[0] if has_name else ""),
             email,
             (*others, MOODLE + number),
-            table.cell(cells, "Group") if is_english else next(iter(rest), ""),
-            _days_late(table.cell(cells, "Status") if is_english else status),
+            group,
+            _days_late(status),
             handed_in,
         )
 
@@ -73,12 +75,11 @@ def as_worksheet(table: Spreadsheet, grade_title: str | None = None) -> Workshee
     if grade is None:
         maxima = (at for at in range(3, len(table.header)) if _is_the_maximum(table, at))
         grade = max(maxima, default=0) - 1
-    is_named = table.column("Identifier") is not None
-    if grade < 0 or (
-        table.column("id") == 0 and table.column("Grade") is not None and not is_named
-    ):
-        return Worksheet(table, None) if is_named and table.column("Status") is not None else None
-    return Worksheet(table, grade)
+    has_identifier = table.column("Identifier") is not None
+    is_a_roster = table.column("id") == 0 and table.column("Grade") is not None
+    if grade >= 0 and (has_identifier or not is_a_roster):
+        return Worksheet(table, grade)
+    return Worksheet(table, None) if has_identifier and table.column("Status") is not None else None
 
 
 def _is_the_maximum(table: Spreadsheet, column: int) -> bool:

@@ -38,8 +38,10 @@ class Group(Struct):
     students: list[str] = []
 
     def add(self, exercise: str, student: str) -> None:
-        self.exercises += [exercise] * (exercise not in self.exercises)
-        self.students += [student] * (student not in self.students[-1:])
+        if exercise not in self.exercises:
+            self.exercises.append(exercise)
+        if student not in self.students[-1:]:  # students are added one after another
+            self.students.append(student)
 
 
 class Difficulty(Struct):
@@ -96,7 +98,8 @@ class ClassReport:
             return
         student = row.student.id
         self.written |= {(student, name): text for name, text in findings.written.items()}
-        self.traces |= {student: findings.traces} if findings.traces else {}
+        if findings.traces:
+            self.traces[student] = findings.traces
         for exercise, item, title, failed in findings.tried:
             difficulty = self._items.setdefault((exercise, item), Difficulty(exercise, title))
             difficulty.tried += 1
@@ -109,9 +112,8 @@ class ClassReport:
         for exercise, name, message in findings.misconceptions:
             self._misconceptions.setdefault(name, Group(message)).add(exercise, student)
         for exercise, (fingerprint, example) in findings.evidence.unexplained.items():
-            self._unexplained.setdefault((exercise, fingerprint), Group(example)).add(
-                exercise, student
-            )
+            group = self._unexplained.setdefault((exercise, fingerprint), Group(example))
+            group.add(exercise, student)
 
     @property
     def marked(self) -> list[Row]:
@@ -126,8 +128,10 @@ class ClassReport:
         """The students who need a look, by the reason."""
         found = defaultdict(list)
         for row in self.rows:
-            for reason in [row.status] * (row.status != "marked") + ["late"] * bool(row.days_late):
-                found[reason].append(row)
+            if row.status != "marked":
+                found[row.status].append(row)
+            if row.days_late:
+                found["late"].append(row)
         return dict(sorted(found.items()))
 
     @property
@@ -157,5 +161,7 @@ class ClassReport:
 
     @property
     def unexplained(self) -> list[Group]:
-        shared = [group for _, group in sorted(self._unexplained.items()) if group.students[1:]]
+        shared = [
+            group for _, group in sorted(self._unexplained.items()) if len(group.students) > 1
+        ]
         return sorted(shared, key=lambda group: -len(group.students))

@@ -18,6 +18,7 @@ from grader.submission.limits import MAX_NOTEBOOK_BYTES
 from grader.submission.tree import Node
 
 FEEDBACK_FILE = "feedback.zip"
+_UNREADABLE = (SubmissionError, ValueError, RecursionError, zipfile.BadZipFile)
 
 
 def feedback_files(
@@ -56,13 +57,10 @@ def _for_canvas(entry: Entry, folder: MarksFolder) -> tuple[str, bytes] | None:
     for suffixes, annotate in _KINDS:
         for node in entry.hand_in.as_downloaded:
             if _suffix(node) in suffixes and node.read and node.size <= MAX_NOTEBOOK_BYTES:
-                with contextlib.suppress(
-                    SubmissionError, ValueError, RecursionError, zipfile.BadZipFile
-                ):
-                    # Canvas passes over a file whose name ends in a part that starts with "link".
-                    return re.sub(r"_(?=link[^_]*$)", "_my-", node.name), annotate(
-                        node.read(), lines
-                    )
+                # Canvas passes over a file whose name ends in a part that starts with "link".
+                name = re.sub(r"_(?=link[^_]*$)", "_my-", node.name)
+                with contextlib.suppress(*_UNREADABLE):
+                    return name, annotate(node.read(), lines)
     return None
 
 

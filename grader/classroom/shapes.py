@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from grader.runner.statements import is_placeholder, unwritten_parts
+from grader.runner.statements import is_placeholder, is_written_definition
 from grader.submission.source import Source
 
 PHRASE_WORDS = 6
@@ -36,9 +36,7 @@ def shapes_in(sources: Iterable[Source]) -> Iterator[tuple[str, Shape]]:
     """Each written top-level function or class, by name."""
     for source in sources:
         for statement in (each for piece in source.pieces for each in piece.statements):
-            if isinstance(statement, ast.FunctionDef | ast.ClassDef) and not unwritten_parts(
-                statement
-            ):
+            if is_written_definition(statement):
                 yield statement.name, _shape(statement)
 
 

@@ -74,7 +74,7 @@ def amend(
         # The manifest goes last, so that a run that is stopped is simply run again.
         write_handouts(out, manifest, rubric, list(manifest.students), jobs, step, outdated)
         earlier = _replace_course(out, manifest, files)
-    shown = ", ".join(changed[:8]) + (f" and {len(changed) - 8} more" if changed[8:] else "")
+    shown = ", ".join(changed[:8]) + (f" and {len(changed) - 8} more" if len(changed) > 8 else "")
     return [f"Changed files: {shown}.", *said, f"The earlier version is kept in {earlier}."]
 
 
@@ -88,21 +88,10 @@ def _is_touched(exercise: Exercise, course: Course, changed: list[str]) -> bool:
 def _code_changes(old: Course, new: Course, exercise: Exercise) -> Iterator[str]:
     before, after = old.exercise(exercise.id).code, exercise.code
     if not after:
-        yield from [f"{exercise.id}: the code is removed."] * bool(before)
+        if before:
+            yield f"{exercise.id}: the code is removed."
         return
-    stubs = (course.public(exercise, exercise.file) for course in (old, new))
-    was, now = (signatures(path.read_bytes()) if path.is_file() else {} for path in stubs)
-    edits = {
-        "it asks for more code": not before or not set(after.functions) <= set(before.functions),
-        "it forbids more": before and not set(after.forbid) <= set(before.forbid),
-        "it needs a file that was not shipped": before
-        and not set(after.files) <= set(before.files),
-        "a function takes other parameters": any(
-            was.get(name, now[name]) != now[name] for name in now
-        ),
-        "a package that students could use is gone": not set(old.packages) <= set(new.packages),
-    }
-    for edit in filter(edits.get, edits):
+    if edit := _what_is_asked_anew(old, new, exercise):
         raise CourseError(
             f"{new.public(exercise, 'exercise.yaml')}: {edit}, and what students were asked "
             "cannot change. Undo that, or make a new set."
@@ -110,6 +99,26 @@ def _code_changes(old: Course, new: Course, exercise: Exercise) -> Iterator[str]
     if before and before.points != after.points:
         now_worth, was_worth = points(after.points), points(before.points)
         yield f"{exercise.id}: the code is worth {now_worth}, and was {was_worth}."
+
+
+def _what_is_asked_anew(old: Course, new: Course, exercise: Exercise) -> str:
+    """Empty if code that was right for the old course still is."""
+    before, after = old.exercise(exercise.id).code, exercise.code
+    assert after
+    if not before or not set(after.functions) <= set(before.functions):
+        return "it asks for more code"
+    if not set(after.forbid) <= set(before.forbid):
+        return "it forbids more"
+    if not set(after.files) <= set(before.files):
+        return "it needs a file that was not shipped"
+    was, now = (
+        signatures(each.public(exercise, exercise.file).read_bytes()) for each in (old, new)
+    )
+    if any(was[name] != now[name] for name in was.keys() & now.keys()):
+        return "a function takes other parameters"
+    if not set(old.packages) <= set(new.packages):
+        return "a package that students could use is gone"
+    return ""
 
 
 def _sound_rubric(course: Course, exercises: list[Exercise]) -> HiddenRubric:

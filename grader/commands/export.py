@@ -80,9 +80,8 @@ def pipelines(assignment: Assignment, platform: str, out: Path) -> None:
         ".gitignore": ".venv/\nsubmissions/\nmarks/\n",
     }
     belongs_to = out / STATE_FOLDER / "assignment"
-    if belongs_to.is_file() and (before := belongs_to.read_text("utf-8")) != str(
-        assignment.identity
-    ):
+    before = belongs_to.read_text("utf-8") if belongs_to.is_file() else None
+    if before not in (None, str(assignment.identity)):
         raise GraderError(
             f"{out} was made for {before}, and this is {assignment.identity}. Choose a new folder."
         )

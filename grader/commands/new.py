@@ -26,14 +26,8 @@ def new_course(folder: Path, *, empty: bool) -> None:
     require_free(folder, "course")
     remember(folder)
     if empty:
-        write_new(
-            folder,
-            {
-                COURSE_FILE.as_posix(): render(
-                    "scaffold/course.yaml.j2", title=folder.resolve().name
-                )
-            },
-        )
+        settings = render("scaffold/course.yaml.j2", title=folder.resolve().name)
+        write_new(folder, {COURSE_FILE.as_posix(): settings})
         (folder / "solutions").mkdir()
         return
     bundled = load_course(BUNDLED)

@@ -54,10 +54,8 @@ def run(root: Path, only: Sequence[str]) -> None:
         submission.answers.require_set(assignment.set_id)
 
         rubric = HiddenRubric(course, exercises)
-        student, paper = _whose(assignment, users, submission.answers) or (
-            "",
-            lesson_paper(rubric.solutions, exercises),
-        )
+        own = _whose(assignment, users, submission.answers)
+        student, paper = own or ("", lesson_paper(rubric.solutions, exercises))
         marker = Marker(course, rubric, launcher.runner())
         result, _ = marker.mark(student, submission, exercises, paper)
         if assignment.manifest and not users:

@@ -26,10 +26,9 @@ from grader.course.workspace import WORKSPACE_FILE, WorkspaceFile, read_marker
 def start(folder: Path, root: Path | None, only: Sequence[str]) -> list[str]:
     """Returns the files that were already there."""
     if (folder / HANDOUT_FILE).is_file():
-        raise GraderError(
-            f"{folder} is a handout, which has its exercises already."
-            + " Add --student YOUR-ID to get your questions." * (folder / SHEETS_FILE).is_file()
-        )
+        is_shared = (folder / SHEETS_FILE).is_file()
+        advice = " Add --student YOUR-ID to get your questions." if is_shared else ""
+        raise GraderError(f"{folder} is a handout, which has its exercises already.{advice}")
     before = read_marker(folder) if (folder / WORKSPACE_FILE).exists() else None
     course = (
         found_course(Path(before.course))

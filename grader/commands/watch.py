@@ -168,17 +168,15 @@ def _keyboard() -> Iterator[Callable[[], str]]:
         import termios
         import tty
 
+        def read_key() -> str:
+            is_ready = select.select([0], [], [], 0)[0]
+            # End of input means that the terminal has gone.
+            return (os.read(0, 1).decode("latin-1") or "q") if is_ready else ""
+
         saved = termios.tcgetattr(0)
         tty.setcbreak(0)
         try:
-            # End of input means that the terminal has gone.
-            yield (
-                lambda: (
-                    (os.read(0, 1).decode("latin-1") or "q")
-                    if select.select([0], [], [], 0)[0]
-                    else ""
-                )
-            )
+            yield read_key
         finally:
             termios.tcsetattr(0, termios.TCSADRAIN, saved)
 

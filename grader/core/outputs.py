@@ -31,9 +31,8 @@ def require_replaceable(*paths: Path | None) -> None:
     """Each may be new, empty or an earlier output. `-` is standard output."""
     files = [path for path in paths if path and path != Path("-")]
     for path in files:
-        if [each.resolve() for each in files].count(
-            path.resolve()
-        ) > 1 and not path.is_char_device():
+        uses = sum(each.resolve() == path.resolve() for each in files)
+        if uses > 1 and not path.is_char_device():
             raise GraderError(f"{path} is named for two outputs. Give each its own file.")
         if path.is_file():
             with path.open("rb") as stream:
@@ -91,9 +90,9 @@ def replace_outputs(folder: Path, files: Mapping[str, str | bytes]) -> None:
     before = {name: digest for digest, _, name in (line.partition(" ") for line in lines)}
     now = {name: _digest(data) for name, data in files.items()}
     changing = [name for name in before | now if before.get(name) != now.get(name)]
-    for name in changing if before else ():
-        path = folder / name
-        if path.is_file() and _digest(path.read_bytes()) not in (before.get(name), now.get(name)):
+    for name in changing:
+        path, ours = folder / name, (before.get(name), now.get(name))
+        if before and path.is_file() and _digest(path.read_bytes()) not in ours:
             raise GraderError(
                 f"{path} has been edited, and would be replaced, so nothing was written. "
                 "Move it away, or choose a new folder."

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from grader.core.result import Diagnosis, Table, Working
+from grader.core.text import counted
 
 
 class Trap(Struct, frozen=True, array_like=True):
@@ -60,11 +61,7 @@ class Asked(Struct, omit_defaults=True):
             return "in your own words"
         if self.options:
             return "with a letter" if self.letters else "with one of the options"
-        places = (
-            f"to {self.decimals} decimal{'s' * (self.decimals > 1)}"
-            if self.decimals
-            else "as a whole number"
-        )
+        places = f"to {counted(self.decimals, 'decimal')}" if self.decimals else "as a whole number"
         return f"in {self.unit}, {places}" if self.unit else places
 
     def labelled(self, option: str) -> str:

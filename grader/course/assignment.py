@@ -69,8 +69,9 @@ def find_assignment(
         )
     if course:
         named = find_course(course)
-        for name in changed_files(digests, digests_of(named.files())):
-            raise _not_amended(f"{course / name} differs from the set's copy", problem_set, course)
+        if changed := changed_files(digests, digests_of(named.files())):
+            fault = f"{course / changed[0]} differs from the set's copy"
+            raise _not_amended(fault, problem_set, course)
         manifest.made_from = [*(manifest.made_from or []), str(named.root)]
     exercises = copy.select(only or manifest.exercises)
     for exercise in exercises:

@@ -90,9 +90,10 @@ def read_frozen(solutions: Solutions, exercise: Exercise) -> Frozen:
     if not path.is_file():
         return Frozen()
     frozen = read_stored(path, Frozen, "Restore it, or delete it and run `grader freeze`.")
-    for family in frozen.families.values() if frozen.format == 1 else ():
-        for cases in (family.practice, family.hidden):
-            cases[:] = map(_from_format_1, cases)
+    if frozen.format == 1:
+        for family in frozen.families.values():
+            family.practice = list(map(_from_format_1, family.practice))
+            family.hidden = list(map(_from_format_1, family.hidden))
     return frozen
 
 

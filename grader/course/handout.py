@@ -19,9 +19,8 @@ class Handout(Outline, kw_only=True):
     student: str
     paper: Paper  # with no keys
     stubs: dict[str, str]
-    files: dict[FileName, bytes] = msgspec.field(
-        default_factory=dict
-    )  # the loose ones may be edited
+    # The copies beside the stubs may be edited.
+    files: dict[FileName, bytes] = msgspec.field(default_factory=dict)
     lesson: list[Exercise] = msgspec.field(default_factory=list)  # with their foundations
     illustrations: dict[str, str] = msgspec.field(default_factory=dict)  # HTML, by exercise
     set_id: str = ""

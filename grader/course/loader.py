@@ -37,7 +37,7 @@ def load_course(root: Path) -> Course:
         path = root / "exercises" / name / "exercise.yaml"
         exercise = read_yaml(path, Exercise)
         exercise.id = name
-        for fault in _faults(exercise, course):
+        if fault := next(_faults(exercise, course), ""):
             raise CourseError(f"{path}: {fault}")
         course.exercises.append(exercise)
     return course

@@ -165,6 +165,6 @@ class Course(Outline):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     choices = list(known)
-    for near in difflib.get_close_matches(name.lower(), choices, n=1):
-        return f"Did you mean '{near}'?"
+    if near := difflib.get_close_matches(name.lower(), choices, n=1):
+        return f"Did you mean '{near[0]}'?"
     return f"Choose from: {', '.join(choices)}." if choices else "There are none yet."

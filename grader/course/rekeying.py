@@ -54,51 +54,41 @@ class Rekeyer:
         stored = codec.decode(asked.key.given)
         drawn = self._drawn.union(self._old.get(question.id, question).vary)
         for name, value in self._givens[question.id].items():
-            if (
-                name not in drawn
-                and name in stored
-                and codec.encode(value) != asked.key.given[name]
-            ):
+            is_fixed = name in stored and name not in drawn
+            if is_fixed and codec.encode(value) != asked.key.given[name]:
                 raise self._refusal(question, f"the given value '{name}' is different")
         return {**self._givens[question.id], **stored}
 
     def _require_the_same(self, question: Question, before: Asked, after: Asked) -> None:
-        edits = {
-            "it is of another kind": (before.is_written, bool(before.options))
-            != (after.is_written, bool(after.options)),
-            "its unit is different": before.unit != after.unit,
-            "it asks for more decimals": after.decimals > before.decimals,
-            "the reference now puts other values in its text": before.text != after.text
-            and self._before is not self._exercise
-            and self._old[question.id].ask == question.ask,
-        }
-        for edit in filter(edits.get, edits):
-            raise self._refusal(question, edit)
+        if (before.is_written, bool(before.options)) != (after.is_written, bool(after.options)):
+            raise self._refusal(question, "it is of another kind")
+        if before.unit != after.unit:
+            raise self._refusal(question, "its unit is different")
+        if after.decimals > before.decimals:
+            raise self._refusal(question, "it asks for more decimals")
+        has_two_versions = self._before is not self._exercise
+        is_worded_alike = has_two_versions and self._old[question.id].ask == question.ask
+        if is_worded_alike and before.text != after.text:
+            raise self._refusal(question, "the reference now puts other values in its text")
 
     def _keep_the_order(
         self, question: Question, given: dict[str, Any], before: Asked, after: Asked
     ) -> None:
         """Each option keeps its letter, and may still be given in its old words."""
-        reworded = {}
-        if set(before.options) != set(after.options):
-            old = self._examiner.options(self._old[question.id], given)
-            new = self._examiner.options(question, given)
-            if isinstance(
-                question.options, list
-            ):  # these have no names, and are told apart by text
-                gone, come = (
-                    [t for t in a.values() if t not in b.values()]
-                    for a, b in ((old, new), (new, old))
-                )
-                reworded = dict(zip(gone, come, strict=False))
-            else:
-                reworded = {
-                    old[name]: new[name]
-                    for name in old.keys() & new.keys()
-                    if old[name] != new[name]
-                }
+        is_reworded = set(before.options) != set(after.options)
+        reworded = self._rewordings(question, given) if is_reworded else {}
         options = [reworded.get(text, text) for text in before.options]
         if sorted(options) != sorted(after.options) or not set(reworded).isdisjoint(options):
             raise self._refusal(question, "it has other options")
         former = {old: reworded.get(now, now) for old, now in before.former_options.items()}
         after.options, after.former_options = options, former | reworded
+
+    def _rewordings(self, question: Question, given: dict[str, Any]) -> dict[str, str]:
+        """Each option's old text, with its new."""
+        old = self._examiner.options(self._old[question.id], given)
+        new = self._examiner.options(question, given)
+        if isinstance(question.options, list):  # these have no names, and are told apart by text
+            gone = [text for text in old.values() if text not in new.values()]
+            come = [text for text in new.values() if text not in old.values()]
+            return dict(zip(gone, come, strict=False))
+        return {old[name]: new[name] for name in old.keys() & new.keys() if old[name] != new[name]}

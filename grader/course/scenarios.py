@@ -37,6 +37,7 @@ def read_scenarios(course: Course, exercise: Exercise) -> Scenarios:
 
 
 def _body(function: ast.FunctionDef, source: str) -> list[str]:
-    first = function.body[-1 if len(function.body) == 1 else bool(ast.get_docstring(function))]
+    skips_a_docstring = ast.get_docstring(function) and len(function.body) > 1
+    first = function.body[1 if skips_a_docstring else 0]
     lines = source.split("\n")[first.lineno - 1 : function.end_lineno]
     return textwrap.dedent("\n".join(lines)).splitlines()

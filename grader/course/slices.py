@@ -16,12 +16,13 @@ class CourseStatement(NamedTuple):
 def needed_for(names: Iterable[str], sources: Mapping[str, str]) -> list[CourseStatement]:
     """In their order. Names are pooled across modules, which can only keep too much."""
     statements = [each for name, text in sources.items() for each in _statements(name, text)]
-    wanted, size = set(names), -1
-    needed: list[CourseStatement] = []
-    while size < (size := len(wanted)):
+    wanted = set(names)
+    while True:
         needed = [each for each in statements if not each.binds or each.binds & wanted]
-        wanted = wanted.union(*(each.mentions for each in needed))
-    return needed
+        mentioned = {name for each in needed for name in each.mentions}
+        if mentioned <= wanted:
+            return needed
+        wanted |= mentioned
 
 
 def _statements(module: str, source: str) -> Iterator[CourseStatement]:

@@ -56,7 +56,7 @@ class Solutions:
             for name in list(sys.modules):
                 if name in earlier._paths or name.partition(".")[0] == "solutions":
                     del sys.modules[name]
-        for name in self._paths.keys() & sys.modules.keys():
+        if name := min(self._paths.keys() & sys.modules.keys(), default=""):
             raise CourseError(
                 f"{self._paths[name]}: a library is already called {name}. Rename it."
             )
@@ -98,15 +98,12 @@ class Solutions:
             return error
         code = ""
         for frame in traceback.extract_tb(error.__traceback__):
-            if Path(frame.filename).parent.parent == self.course.root / "exercises" or Path(
-                frame.filename
-            ).is_relative_to(self.folder):
+            file = Path(frame.filename)
+            is_public = file.parent.parent == self.course.root / "exercises"
+            if is_public or file.is_relative_to(self.folder):
                 where, code = f"{frame.filename}, line {frame.lineno}", frame.line or ""
-        kind = (
-            ""
-            if isinstance(error, AssertionError | UnsupportedError)
-            else f"{type(error).__name__}: "
-        )
+        speaks_for_itself = isinstance(error, AssertionError | UnsupportedError)
+        kind = "" if speaks_for_itself else f"{type(error).__name__}: "
         cause = textwrap.shorten(str(error), _LONGEST_CAUSE) or f"`{code}` fails"
         return CourseError(
             f"{where}: {kind}{cause.rstrip('.')}. Mend it, then run `grader verify`."

@@ -42,9 +42,8 @@ def stub_to_hand_out(course: Course, exercise: Exercise, chosen: Sequence[Exerci
             line for line, name in zip(lines, modules, strict=True) if name not in left_out
         )
 
-    stub = _COMMENT_BLOCK.sub(fitted, clean_stub(course, exercise).replace("\r\n", "\n")).lstrip(
-        "\n"
-    )
+    stub = clean_stub(course, exercise).replace("\r\n", "\n")
+    stub = _COMMENT_BLOCK.sub(fitted, stub).lstrip("\n")
     allowed = ", ".join(["the standard library", *course.packages])
     rules = [f"# You may import {allowed} and your own files, and nothing else.\n"]
     if exercise.code and exercise.code.forbid:

@@ -28,9 +28,8 @@ def read_data_table(path: Path) -> dict[str, Any]:
             f"{path} has {len(rows)} rows and {len(features)} features. A question's table needs 2 "
             f"to {MAX_ROWS} rows, and 2 to {MAX_COLUMNS} feature columns before the target."
         )
-    if len({row[target] for row in rows}) > max(2, 0.8 * len(rows)) or not all(
-        row[target] for row in rows
-    ):
+    classes = {row[target] for row in rows}
+    if "" in classes or len(classes) > max(2, 0.8 * len(rows)):
         raise GraderError(
             f"{path}: the last column, '{target}', is taken as the target, and it is not a class "
             "for each row: its cells are empty, or nearly all differ. Put the target last."

@@ -109,15 +109,10 @@ class Variants:
         asked = self._examiner.keyed(question, given, self._listed[question.id])
         assert asked.key
         answer = asked.key.answer
-        if (
-            isinstance(answer, float)
-            and question.answer
-            and (
-                asked.same(answer, self._lesson[question.id], _TRAP_DISTANCE)
-                or round(answer / TOLERANCE) in self._displayed
-            )
-        ):
-            return "its answer is one that the lesson or a practice case shows"
+        if isinstance(answer, float) and question.answer:
+            is_the_lessons = asked.same(answer, self._lesson[question.id], _TRAP_DISTANCE)
+            if is_the_lessons or round(answer / TOLERANCE) in self._displayed:
+                return "its answer is one that the lesson or a practice case shows"
         for name in question.mistakes:
             traps = [t.answer for t in asked.key.traps if name in t.causes]
             if not traps or any(asked.same(trap, answer, _TRAP_DISTANCE) for trap in traps):

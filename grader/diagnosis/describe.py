@@ -66,7 +66,7 @@ def _listed(opening: str, items: Any, closing: str, digits: int) -> Iterator[str
     in_rows = is_array(items) and items.ndim > 1
     yield opening
     for at, item in enumerate(shown.tolist() if is_array(shown) and not in_rows else shown):
-        yield ", " * bool(at)
+        yield ", " if at else ""
         yield from _cells(item, digits) if in_rows else _pieces(item, digits)
     yield closing if shown is items else f", ... {len(items):,} in all{closing}"
 
@@ -74,7 +74,7 @@ def _listed(opening: str, items: Any, closing: str, digits: int) -> Iterator[str
 def _mapped(entries: Iterable[tuple[Any, Any]], digits: int) -> Iterator[str]:
     yield "{"
     for at, (key, item) in enumerate(entries):
-        yield ", " * bool(at)
+        yield ", " if at else ""
         yield from _pieces(key, EVERY_DIGIT)
         yield ": "
         yield from _pieces(item, digits)

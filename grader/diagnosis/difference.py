@@ -84,9 +84,8 @@ def _of_outline(value: Any, expected: Any) -> str:
     if not _kind(value) or _kind(value) != _kind(expected):
         return ""
     if is_frame(value) or is_series(value):
-        for name, got, wanted in reversed(
-            list(zip(("row labels", "columns"), value.axes, expected.axes, strict=False))
-        ):
+        axes = list(zip(("row labels", "columns"), value.axes, expected.axes, strict=False))
+        for name, got, wanted in reversed(axes):
             if not matches(labels := cells_of(got), right := cells_of(wanted)):
                 return f"has the {name} {value_text(labels)}, and should have {value_text(right)}"
     elif is_array(value) and is_array(expected) and value.shape != expected.shape:
@@ -95,14 +94,16 @@ def _of_outline(value: Any, expected: Any) -> str:
         return f"has length {len(value)}, and should have length {len(expected)}"
     elif isinstance(value, set | frozenset):
         lacking, extra = unmatched(value, expected)
-        for member in lacking or extra:
-            return f"{'lacks' if lacking else 'should not hold'} {value_text(member, 9, _BRIEFLY)}"
+        if lacking:
+            return f"lacks {value_text(lacking[0], 9, _BRIEFLY)}"
+        if extra:
+            return f"should not hold {value_text(extra[0], 9, _BRIEFLY)}"
     elif isinstance(value, dict):
         entries = instance(expected)
-        for key in (key for key in entries if key not in value):
-            return f"lacks the key {value_text(key)}"
-        for key in (key for key in value if key not in entries and isinstance(expected, dict)):
-            return f"should not have the key {value_text(key, length=_BRIEFLY)}"
+        if lacking := [key for key in entries if key not in value]:
+            return f"lacks the key {value_text(lacking[0])}"
+        if isinstance(expected, dict) and (extra := [key for key in value if key not in entries]):
+            return f"should not have the key {value_text(extra[0], length=_BRIEFLY)}"
     return ""
 
 

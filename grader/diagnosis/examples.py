@@ -41,12 +41,13 @@ def example_of(probe: Probe, outcome: Outcome, practice: Practice) -> Example:
         return f"{_shape_text(results[name])}, shown below" if name in outputs else text
 
     expected = unless_tabled("expected", expected_text(probe.expected, digits))
+    if probe.perhaps is not None:
+        expected += " (others may be right too)"
+    returned = unless_tabled("returned", value_text(outcome.value, digits))
     return Example(
         call=call,
-        returned=""
-        if outcome.trouble
-        else unless_tabled("returned", value_text(outcome.value, digits)),
-        expected=expected + " (others may be right too)" * (probe.perhaps is not None),
+        returned="" if outcome.trouble else returned,
+        expected=expected,
         inputs=list(tables.values()),
         outputs=list(outputs.values()),
         printed=outcome.printed.strip(),

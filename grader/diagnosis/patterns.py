@@ -17,6 +17,7 @@ from grader.core.expected import (
 from grader.core.outcome import Outcome
 from grader.core.practice import Probe
 from grader.core.result import Diagnosis
+from grader.core.text import counted
 from grader.core.values import Between
 from grader.diagnosis.describe import call_text, value_text
 
@@ -166,9 +167,8 @@ def _traits(probe: Probe) -> Iterator[str]:
     if any(number % 1 for number in numbers):
         yield "the input holds a number that is not whole"
     if probe.arguments and isinstance(first := probe.arguments[0], list):
-        yield from (
-            f"the list has more than {n} item{'s' * (n > 1)}" for n in range(1, min(len(first), 10))
-        )
+        for length in range(1, min(len(first), 10)):
+            yield f"the list has more than {counted(length, 'item')}"
         yield f"the list has {'an odd' if len(first) % 2 else 'an even'} number of items"
 
 

@@ -39,9 +39,9 @@ def trace_of(
         rows = [row for row in rows if row[2] not in ("yes", "no")] or rows
     if len(rows) > _FIRST_ROWS + _LAST_ROWS + 1:
         rows[_FIRST_ROWS:-_LAST_ROWS] = [["...", "", "more steps"]]
-    if is_endless:
-        rows[_FIRST_ROWS:] = [["...", "", "and so on"]] * bool(rows)
-    elif trouble and trouble.place and (crash := locate(trouble.place)):
+    if is_endless and rows:
+        rows[_FIRST_ROWS:] = [["...", "", "and so on"]]
+    elif not is_endless and trouble and trouble.place and (crash := locate(trouble.place)):
         rows.append([str(crash.line), _cut(crash.text, _LONGEST_CODE), "stops here"])
     for row, above in reversed(list(zip(rows[1:], rows, strict=False))):
         row[1] = "" if row[:2] == above[:2] else row[1]
@@ -99,19 +99,17 @@ def _remarks(steps: Sequence[Step], working: Working) -> Iterator[str]:
         # A round number could be a quantity of the working by chance.
         if is_number(value) and abs(round(value, 2) - value) > _AS_SHOWN:
             is_result = any(value is each for each in steps[-1].returned)
-            named = [
-                *working.quantities.items(),
-                *_in_the_table(working.table if is_result else None),
-            ]
+            named = list(working.quantities.items())
+            if is_result and working.table:
+                named += _in_the_table(working.table)
             for words, quantity in named:
                 if abs(value - quantity) < _AS_SHOWN:
                     yield f"{_shown(value)} is {words}."
                     break
 
 
-def _in_the_table(table: Table | None) -> Iterator[tuple[str, float]]:
-    for at, column in enumerate(table.columns if table else ()):
-        assert table
+def _in_the_table(table: Table) -> Iterator[tuple[str, float]]:
+    for at, column in enumerate(table.columns):
         cells = {row[0]: row[at] for row in table.rows if re.fullmatch(r"-?\d+\.\d+", row[at])}
         for label, cell in cells.items():
             yield f"in the working: it is '{column}' for {table.columns[0]} {label}", float(cell)

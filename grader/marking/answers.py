@@ -33,7 +33,7 @@ def best_fitting(papers: Sequence[Paper], answers: Answers) -> Paper:
     def score(paper: Paper) -> float:
         return sum(item.score for name in paper for item, _ in mark_answers(name, paper, answers))
 
-    return max(papers, key=score) if papers[1:] else papers[0]
+    return max(papers, key=score) if len(papers) > 1 else papers[0]
 
 
 def _marked(
@@ -41,9 +41,8 @@ def _marked(
 ) -> tuple[Item, list[Diagnosis]]:
     status, summary, diagnoses = _judge(asked, answer, path or ANSWERS_FILE)
     worth = 0.0 if status == "ungraded" else asked.points
-    item = Item(
-        asked.id, "question", status, worth * (status == "passed"), worth, "", asked.text, summary
-    )
+    score = worth if status == "passed" else 0.0
+    item = Item(asked.id, "question", status, score, worth, "", asked.text, summary)
     item.location = Location(answer.path or path, answer.line) if answer else None
     if reveal and asked.key:
         item.summary += f" The answer is: {asked.right_answer}"

@@ -45,7 +45,7 @@ class CollectedCheck:
         self.check = Check(name, " ".join(about.split("\n\n")[0].split()), weight)
         marks = {mark.name for mark in item.iter_markers()}
         self._parameters = list(inspect.signature(item.function).parameters)
-        asked = {*item.fixturenames} - {"request"} | {*self._parameters}
+        asked = (set(item.fixturenames) - {"request"}) | set(self._parameters)
         is_plain = asked <= _OUR_FIXTURES and marks <= {"weight"}
         self._needs_set_up = not is_plain or inspect.iscoroutinefunction(item.function)
 
@@ -102,7 +102,9 @@ def collect_checks(
     """The checks of each exercise that has code, by exercise and then by id."""
     paths = [str(solutions.course.private(each, "checks.py")) for each in exercises if each.code]
     checks: dict[str, dict[str, CollectedCheck]] = {each.id: {} for each in exercises if each.code}
-    for item in _collect(solutions, paths) if paths else []:
+    if not paths:
+        return checks
+    for item in _collect(solutions, paths):
         collected = CollectedCheck(item)
         known = checks[item.path.parent.name]
         if known.setdefault(collected.check.id, collected) is not collected:

@@ -46,9 +46,9 @@ class FollowThrough:
         They are those that `restore` will pass anyway or, in a handout, all that use it.
         """
         stuck = {
-            n
-            for n, each in self._verdicts.items()
-            if any(v.status == "timeout" for v in each.values())
+            name
+            for name, verdicts in self._verdicts.items()
+            if any(each.status == "timeout" for each in verdicts.values())
         }
         if not self.is_held_up(exercise, stuck):
             return {}
@@ -60,13 +60,11 @@ class FollowThrough:
             loans = self._doubtful(exercise, self._tested(exercise, called))
             if any(loan.exercise in stuck for loan in loans) and not self._work.unwritten(exercise):
                 by_loans[loans].append(check)
-        return {
-            check.id: verdicts[check.id]
-            for loans, checks in by_loans.items()
-            for check in (
-                checks if self._rubric.is_practice else self._passing(exercise, loans, checks)
-            )
-        }
+        known: dict[str, Verdict] = {}
+        for loans, checks in by_loans.items():
+            settled = checks if self._rubric.is_practice else self._passing(exercise, loans, checks)
+            known |= {check.id: verdicts[check.id] for check in settled}
+        return known
 
     def restore(
         self, exercise: Exercise, failing: list[tuple[Check, Item]], sheet: ExerciseResult
@@ -77,15 +75,14 @@ class FollowThrough:
         for check, item in failing:
             # A stub that is called by a written function is a mistake like any other.
             tested = self._tested(exercise, self._verdicts[exercise.id][check.id].called)
-            if not set(tested) & set(self._work.unwritten(exercise)) and (
-                loans := doubtful(tested)
-            ):
+            is_written = set(tested).isdisjoint(self._work.unwritten(exercise))
+            if is_written and (loans := doubtful(tested)):
                 by_loans[loans].append((check, item))
-        return {
-            check.id
-            for loans, checks in by_loans.items()
-            for check, _ in (checks if self._retry(exercise, loans, checks, sheet) else [])
-        }
+        inherited = set()
+        for loans, checks in by_loans.items():
+            if self._retry(exercise, loans, checks, sheet):
+                inherited |= {check.id for check, _ in checks}
+        return inherited
 
     def _tested(self, exercise: Exercise, called: Collection[str]) -> tuple[str, ...]:
         behind = self._rubric.scenarios(exercise).functions_behind
@@ -107,13 +104,13 @@ class FollowThrough:
 
     def sound_functions(self, exercise: Exercise) -> list[str]:
         """Its own that are right, and those of other exercises that are not known to be wrong."""
-        return [
-            name
-            for each in self._outline.exercises
-            for name in each.functions
-            if self._is_right(Loan(each.id, name))
-            in ((True,) if each.id == exercise.id else (True, None))
-        ]
+        sound = []
+        for each in self._outline.exercises:
+            for name in each.functions:
+                is_right = self._is_right(Loan(each.id, name))
+                if is_right or (is_right is None and each.id != exercise.id):
+                    sound.append(name)
+        return sound
 
     def _doubtful(self, exercise: Exercise, tested: tuple[str, ...]) -> tuple[Loan, ...]:
         """The earlier functions that these use, and that are not known to be right."""
@@ -161,9 +158,9 @@ class FollowThrough:
     ) -> bool:
         passing = self._passing(exercise, loans, [check for check, _ in failing])
         passed = [item for check, item in failing if check in passing]
-        wrong = [loan for loan in loans if self._is_right(loan) is False] or (
-            loans if passed else []
-        )
+        wrong = [loan for loan in loans if self._is_right(loan) is False]
+        if passed and not wrong:  # this run has not marked them
+            wrong = list(loans)
         names = ", ".join(loan.function for loan in wrong)
         note = (
             f"This is right once your earlier work ({names}) is, so it keeps its marks: "
@@ -176,6 +173,6 @@ class FollowThrough:
             note = f"Finish your earlier work ({names}) first: {advice}."
         if wrong:
             self.wait_for_earlier_work |= {(exercise.id, check.id) for check, _ in failing}
-        if wrong and Note(note) not in sheet.notes:
-            sheet.notes.append(Note(note))
+            if Note(note) not in sheet.notes:
+                sheet.notes.append(Note(note))
         return bool(passed)

@@ -33,7 +33,7 @@ class ExerciseChecks:
         self.checks = [each.check for each in collected.values()]
         if not self.checks:
             raise CourseError(f"{self.path} has no checks. Add a function named test_something.")
-        for name in collected.keys() & {each.id for each in exercise.questions}:
+        if name := next((each.id for each in exercise.questions if each.id in collected), ""):
             raise CourseError(f"{self.path}: test_{name} has a question's id. Rename one of them.")
         self.reference = Reference(solutions, exercise)
         self.frozen = read_frozen(solutions, exercise)

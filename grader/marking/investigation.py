@@ -47,11 +47,9 @@ class Investigation:
         """`own` are the checks that fail through no earlier function's fault."""
         groups = _sharing_checks(feedback.faults(own))
         named = {item for d in sheet.diagnoses if d.kind == "misconception" for item in d.items}
-        searched = [
-            faults
-            for faults in (groups if self._detail.search else ())
-            if self._detail.search_when_named or not _checks_of(faults) <= named
-        ]
+        searched = groups if self._detail.search else []
+        if not self._detail.search_when_named:
+            searched = [faults for faults in searched if not _checks_of(faults) <= named]
         unrepaired = []
         if searched:
             repairer = Repairer(
@@ -66,7 +64,9 @@ class Investigation:
 
     def reveal(self) -> None:
         """Last, so that each repaired file has all of its repairs."""
-        for diagnosis, piece in self._found if self._detail.reveal else ():
+        if not self._detail.reveal:
+            return
+        for diagnosis, piece in self._found:
             pieces = self._work.pieces_with(piece)
             diagnosis.repaired = with_repairs(self._work.whole_text(pieces), pieces, self._repairs)
 
@@ -80,7 +80,8 @@ class Investigation:
         diagnoses = self._report(before, repairer, len(earlier)) or earlier
         for diagnosis in diagnoses:
             diagnosis.items = [*diagnosis.items, *checks]
-            sheet.diagnoses += [diagnosis] * (diagnosis not in earlier)
+            if diagnosis not in earlier:
+                sheet.diagnoses.append(diagnosis)
         for item in sheet.items:
             if item.id in checks and item.status != "error" and diagnoses and diagnoses[0].location:
                 item.location = diagnoses[0].location

@@ -57,7 +57,7 @@ class Repairer:
             return
         try_versions = functools.partial(self._clean.try_versions, self._exercise.id)
         search = Search(start, self._editor(faults[0]), faults[0].probes, try_versions)
-        for version in itertools.islice(search, 1 if faults[1:] else None):
+        for version in itertools.islice(search, 1 if len(faults) > 1 else None):
             yield from self._versions(version, faults[1:])
 
     def _editor(self, fault: Fault) -> Editor:

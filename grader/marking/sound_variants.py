@@ -16,12 +16,9 @@ def variants_of(rubric: HiddenRubric, exercise: Exercise, fixed: Given) -> Varia
         if rubric.covers(each):
             practice = rubric.practice(each)
             displayed += [probe.expected for probes in practice.probes.values() for probe in probes]
-            displayed += [
-                y
-                for figure in practice.figures
-                if isinstance(figure, Curve)
-                for y in figure.expected
-            ]
+            for figure in practice.figures:
+                if isinstance(figure, Curve):
+                    displayed += figure.expected
     numbers = [
         one
         for value in displayed

@@ -45,18 +45,19 @@ def _functions_of(statement: Statement, outer: tuple[str, ...]) -> Iterator[Susp
     for each in node.body if isinstance(node, ast.ClassDef) else [node]:
         if isinstance(each, ast.FunctionDef) and not unwritten_parts(each):
             own = lines[each.lineno - 1 : each.end_lineno]
-            source = "\n".join([*[f"class {owner}:"] * bool(owner), *own, ""])
+            heading = [f"class {owner}:"] if owner else []
+            source = "\n".join([*heading, *own, ""])
             patch = Patch(statement.module, f"{owner}.{each.name}".lstrip("."), source)
-            yield Suspect(patch, statement.piece, each.lineno - bool(owner), outer)
+            yield Suspect(patch, statement.piece, each.lineno - len(heading), outer)
 
 
 def repairs_in(version: Version, suspects: Sequence[Suspect]) -> Repairs:
     repairs = {}
     for (patch, piece, first, _), source in zip(suspects, version.sources, strict=True):
         if source != patch.source:
-            lent = "." in patch.function  # its `class` line
+            heading = 1 if "." in patch.function else 0  # a method's `class` line
             last = first + patch.source.count("\n") - 1
-            repairs[piece, first + lent, last] = source.split("\n")[lent:-1]
+            repairs[piece, first + heading, last] = source.split("\n")[heading:-1]
     return repairs
 
 

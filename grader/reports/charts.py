@@ -52,6 +52,7 @@ def axes(plot: Plot) -> Axes:
         y is not None and abs(y - right) < 1e-4
         for y, right in zip(yours, plot.expected, strict=True)
     )
+    remark = "× marks where yours gave no number, or one far off the chart." if gaps else ""
     return Axes(
         [(across(x), f"{x:g}") for x in xs],
         [(up(y), f"{y:g}") for y in ys],
@@ -59,11 +60,7 @@ def axes(plot: Plot) -> Axes:
         "".join("M" + "L".join(run) for run in runs),
         "".join(f"M{point}h0" for run in runs for point in run),
         "".join(f"M{x - 4:.1f} {BOTTOM - 4}l8 8m0 -8l-8 8" for x in gaps),
-        "The two agree."
-        if agree
-        else "× marks where yours gave no number, or one far off the chart."
-        if gaps
-        else "",
+        "The two agree." if agree else remark,
     )
 
 

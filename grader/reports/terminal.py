@@ -154,11 +154,12 @@ class _Report:
             screen.table(item.trace.table)
             for remark in item.trace.remarks:
                 screen.text(remark, 4, fg="yellow")
-        for steps in item.working if self.working else ():
-            screen.blank()
-            if steps.table:
-                screen.table(steps.table)
-            screen.text(steps.conclusion, 4)
+        if self.working:
+            for steps in item.working:
+                screen.blank()
+                if steps.table:
+                    screen.table(steps.table)
+                screen.text(steps.conclusion, 4)
         screen.blank()
 
     def _line(self, where: Location) -> None:
@@ -169,7 +170,7 @@ class _Report:
         screen.blank()
         for number, line in enumerate(example.call.splitlines()):
             screen.text(line, 4, ("" if number else "call").ljust(10))
-        printed = example.printed[:67] + "..." * (len(example.printed) > 67)
+        printed = example.printed if len(example.printed) <= 67 else f"{example.printed[:67]}..."
         results = {"printed": printed, "returned": example.returned, "expected": example.expected}
         for label, text in results.items():
             if text:
@@ -195,18 +196,7 @@ class _Report:
         item, result = self.item, self.result
         if not item or not self.focus:
             if not result.problem:
-                praise = (
-                    "Every practice check passes." if result.practice else "Full marks. Well done!"
-                )
-                if any(
-                    i.kind == "check" and i.status == "ungraded"
-                    for e in result.exercises
-                    for i in e.items
-                ):
-                    praise = "No practice check fails."
-                if result.part:
-                    praise = "Full marks on this part."
-                self.screen.text(praise, fg="green", bold=True)
+                self.screen.text(_praise(result), fg="green", bold=True)
         elif item.status == "missing" and item.kind == "check":
             where = f" Fill it in at {item.location}." if item.location else ""
             self.screen.text(item.summary + where, label="Next: ")
@@ -231,6 +221,15 @@ class _Report:
             self.screen.text(
                 "Practice is not your final mark: that uses hidden cases, and marks your answers."
             )
+
+
+def _praise(result: Result) -> str:
+    if result.part:
+        return "Full marks on this part."
+    items = (item for each in result.exercises for item in each.items)
+    if any(item.kind == "check" and item.status == "ungraded" for item in items):
+        return "No practice check fails."
+    return "Every practice check passes." if result.practice else "Full marks. Well done!"
 
 
 def _same_line(one: Location, other: object) -> bool:

@@ -53,7 +53,8 @@ class Confinement:
         if not self._ruleset and os.geteuid() != 0:
             missing = "Landlock (Linux 5.13 or later)" if self._filter else "libseccomp"
             raise UnavailableError(f"this machine has no {missing}")
-        self.name = ("landlock" if self._ruleset else "uid") + "+seccomp" * bool(self._filter)
+        files = "landlock" if self._ruleset else "uid"
+        self.name = f"{files}+seccomp" if self._filter else files
 
     def enter(self) -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
@@ -114,9 +115,8 @@ def _system_call_filter(channel: int) -> bytes:
         )
     # Code that closes every descriptor is still marked.
     rules.add_rule(seccomp.ALLOW, "close", seccomp.Arg(0, seccomp.NE, channel))
-    with contextlib.suppress(
-        OSError
-    ):  # "done", since libc aborts if it fails; old libraries lack it
+    # Reported as done, since libc aborts if it fails. Old libraries lack it.
+    with contextlib.suppress(OSError):
         rules.add_rule(seccomp.ERRNO(0), "close_range")
     rules.add_rule(seccomp.ALLOW, "dup2", seccomp.Arg(1, seccomp.NE, channel))
     # The flag commands only: F_SETOWN would let a worker signal another process.

@@ -79,7 +79,7 @@ def _none_used(error: BaseException, site: CrashSite) -> str:
             if name in _CHANGE_IN_PLACE:
                 return f"{start}: `{name}` changes its object where it is, and gives back nothing."
             if name == "print" or site.is_own_function(call.func):
-                again = " (the recursive call too)" * (name == site.frame.f_code.co_name)
+                again = " (the recursive call too)" if name == site.frame.f_code.co_name else ""
                 return (
                     f"{start}: `{name}` gave nothing back. A function gives None unless every "
                     f"way through it{again} ends in `return`."
@@ -109,9 +109,9 @@ def _bad_index(error: Any, site: CrashSite) -> str:
 
 def _bad_key(error: Any, site: CrashSite) -> str:
     target = getattr(site.node, "target", site.node)
-    if not isinstance(target, ast.Subscript) or not isinstance(
-        keys := site.value(target.value), dict
-    ):
+    if not isinstance(target, ast.Subscript):
+        return ""
+    if not isinstance(keys := site.value(target.value), dict):
         return ""
     said = f"`{site.text(target.value)}` has no key {shown(error.args[0])}"
     if error.args[0] in site.own_names and isinstance(target.slice, ast.Constant):

@@ -57,13 +57,14 @@ def _for_a_student(
     # A `raise` has the student's own words, and right code runs many.
     is_meant = own[-1].tb_frame.f_code.co_code[own[-1].tb_lasti] == _RAISE
     plain = "" if is_meant else crashes.in_plain_words(error, said, CrashSite(own[-1], source))
+    frames = own[-_MOST_FRAMES:] if len(own) > 1 else []
     stack = [
         (
             (sources[each.tb_frame.f_code.co_filename][0], each.tb_lineno or 0),
             each.tb_frame.f_code.co_qualname,
             encodable(crashes.running_call(each.tb_frame)[:MAX_TEXT]),
         )
-        for each in (own[-_MOST_FRAMES:] if own[1:] else [])
+        for each in frames
     ]
     return {"plain": encodable(plain[:MAX_TEXT]), "stack": stack}
 
@@ -118,8 +119,8 @@ def absent_function(module: ModuleType, name: str) -> Trouble:
     if name in vars(module):
         return trouble("misnamed", f"{name} is not a function. Does a later line reuse its name?")
     defined = {key.lower(): key for key, value in vars(module).items() if callable(value)}
-    for near in difflib.get_close_matches(name.lower(), defined, n=1, cutoff=0.75):
-        advice = f"You wrote {defined[near]}: rename it to {name}."
+    if near := difflib.get_close_matches(name.lower(), defined, n=1, cutoff=0.75):
+        advice = f"You wrote {defined[near[0]]}: rename it to {name}."
         return trouble("misnamed", f"There is no function called {name}. {advice}")
     return trouble("absent", f"There is no function called {name}.")
 
@@ -130,8 +131,9 @@ def wrong_parameters(
     code = function.__code__
     takes = ", ".join(code.co_varnames[: code.co_argcount])
     named = f" and {', '.join(f'{keyword}=' for keyword in keywords)}" if keywords else ""
+    arguments = "1 argument" if count == 1 else f"{count} arguments"
     message = (
-        f"{name} is called with {count} argument{'s' * (count != 1)}{named}, but yours is "
+        f"{name} is called with {arguments}{named}, but yours is "
         f"{name}({takes}). Keep the parameters that the stub gave it."
     )
     return trouble("misnamed", message, place=(pieces[code.co_filename], code.co_firstlineno))

@@ -76,12 +76,8 @@ class Importer:
         if not level and (name in self.homes or name in self.lent):
             if found:
                 __import__(found, fromlist=fromlist)  # a package of that name may have submodules
-            if not (
-                found
-                and any(
-                    f"{found}.{each}" in self.names.files for each in fromlist or () if each != name
-                )
-            ):
+            submodules = (f"{found}.{each}" for each in fromlist or () if each != name)
+            if self.names.files.isdisjoint(submodules):
                 return self.exercise_module(name, fromlist or (), importer)
         if not found:
             top = name.partition(".")[0]

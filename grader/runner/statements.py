@@ -4,6 +4,7 @@ import ast
 import itertools
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 _DEFINITION = re.compile(r"^[ \t]{0,3}(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
 
@@ -42,6 +43,10 @@ def unwritten_parts(statement: ast.AST) -> int:
             methods = [each for each in body if not getattr(each, "name", "").startswith("__")]
             return sum(map(unwritten_parts, methods)) or int(all(map(is_placeholder, body)))
     return 0
+
+
+def is_written_definition(node: ast.AST | None) -> TypeGuard[ast.FunctionDef | ast.ClassDef]:
+    return isinstance(node, ast.FunctionDef | ast.ClassDef) and not unwritten_parts(node)
 
 
 def is_placeholder(statement: ast.stmt) -> bool:

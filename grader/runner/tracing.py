@@ -29,7 +29,8 @@ class Tracer(StepCounter):
 
     @property
     def noted(self) -> list[Any]:
-        return self._first + list(self._last if self.steps <= self.limit else ())
+        was_stopped = self.steps > self.limit
+        return self._first if was_stopped else [*self._first, *self._last]
 
     def _enter(self, frame: FrameType, event: str, value: object) -> Any:
         if self._passed_over or frame.f_code.co_filename not in self._pieces:

@@ -68,12 +68,12 @@ def choose_answers(readings: Sequence[tuple[Answers, list[str]]], submission: Su
         same_set = other.set_id in (None, best.set_id)
         for exercise, given in other.given.items():
             for question, answer in given.items():
-                kept = (
-                    best.given.setdefault(exercise, {}).setdefault(question, answer)
-                    if same_set
-                    else None
-                )
-                rivals += [other.path] if not kept or kept.text != answer.text else []
+                if not same_set:
+                    rivals.append(other.path)
+                    continue
+                kept = best.given.setdefault(exercise, {}).setdefault(question, answer)
+                if kept.text != answer.text:
+                    rivals.append(other.path)
     submission.answers = best
     submission.notes += notes
     if rivals:

@@ -175,7 +175,8 @@ class _Reader:
                 self._add(Source.of(file.path, text))
             elif (is_plain or file.name.kind is Kind.ANSWERS) and self._holds_answers(file, data):
                 return None
-        self.listing.unread += [unread] if unread else []
+        if unread:
+            self.listing.unread.append(unread)
         return None
 
     def _holds_answers(self, file: File, data: bytes) -> bool:

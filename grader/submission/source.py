@@ -72,8 +72,8 @@ class Source(Struct, frozen=True, dict=True):
 
     def _definitions(self) -> Iterator[tuple[str, Definition]]:
         for piece in self.pieces:
-            for name in bound_in_broken(piece.text) if piece.is_broken else ():
-                yield name, Definition()
+            if piece.is_broken:
+                yield from ((name, Definition()) for name in bound_in_broken(piece.text))
             for node in (node for statement in piece.statements for node in top_level(statement)):
                 match node:
                     case ast.FunctionDef(name) | ast.ClassDef(name):

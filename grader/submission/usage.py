@@ -12,7 +12,7 @@ from types import CodeType
 
 from grader.core.values import Place
 from grader.runner.module_names import ModuleNames
-from grader.runner.statements import bound_by, bound_in_broken, unwritten_parts
+from grader.runner.statements import bound_by, bound_in_broken, is_written_definition
 from grader.submission.source import Piece
 
 Homes = dict[str, dict[str, str]]
@@ -27,6 +27,8 @@ class Statement:
     def __init__(self, module: str, piece: int, text: str, node: ast.stmt | None) -> None:
         self.module, self.piece, self.text, self.node = module, piece, text, node
         self.binds = bound_by(node) if node else bound_in_broken(text)
+        self.is_import = isinstance(node, ast.Import | ast.ImportFrom)
+        self.is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
 
     @functools.cached_property
     def nodes(self) -> list[ast.AST]:
@@ -42,21 +44,17 @@ class Statement:
                 top = compile(ast.Module([self.node] if self.node else [], []), "", "exec")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return
-        is_definition = isinstance(self.node, ast.FunctionDef | ast.ClassDef)
         codes = [top]
         for code in codes:
             codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+            is_late = code is not top and (self.is_definition or code.co_name == "<lambda>")
             stored = set()
             for step in dis.get_instructions(code):
                 if step.opname in ("STORE_NAME", "STORE_GLOBAL"):
                     stored.add(step.argval)
                 elif step.opname in _GLOBAL_LOADS and step.argval not in stored:
                     line = (step.positions and step.positions.lineno) or 1
-                    yield (
-                        step.argval,
-                        line,
-                        code is not top and (is_definition or code.co_name == "<lambda>"),
-                    )
+                    yield step.argval, line, is_late
 
 
 class Usage:
@@ -94,14 +92,13 @@ class Usage:
         for each in reversed(statements[: statements.index(before)] if before else statements):
             if name in each.binds:
                 found.append(each)
-                if isinstance(each.node, ast.FunctionDef | ast.ClassDef) and not unwritten_parts(
-                    each.node
-                ):
+                if is_written_definition(each.node):
                     break  # an earlier attempt at it never runs
         if found:
             self.own.add((module, name))
-        for statement in found if (module, name) not in self._not_into else ():
-            self._reach(statement)
+        if (module, name) not in self._not_into:
+            for statement in found:
+                self._reach(statement)
         return found
 
     def follow_function(self, module: str, name: str) -> None:
@@ -109,11 +106,12 @@ class Usage:
 
     def follow_imports(self, module: str) -> None:
         for each in self._statements[module]:
-            for name in each.binds if isinstance(each.node, ast.Import | ast.ImportFrom) else ():
-                self._import(each, each.node, name, ())
+            if each.is_import:
+                for name in each.binds:
+                    self._import(each, each.node, name, ())
 
     def _reach(self, statement: Statement) -> None:
-        if isinstance(statement.node, ast.Import | ast.ImportFrom) or statement in self.reached:
+        if statement.is_import or statement in self.reached:
             return
         self.reached.append(statement)
         attributes = self._note_attributes(statement)
@@ -126,10 +124,9 @@ class Usage:
     def _is_own(self, user: Statement, name: str, is_late: bool, attributes: list[str]) -> bool:
         found = self._follow(user.module, name, None if is_late else user)
         for each in found:
-            for node in (
-                each.nodes if not isinstance(each.node, ast.FunctionDef | ast.ClassDef) else ()
-            ):
-                self._import(each, node, name, attributes)
+            if not each.is_definition:  # it may be an import, perhaps inside a `try`
+                for node in each.nodes:
+                    self._import(each, node, name, attributes)
         if found:
             # The worker undoes a demo's `sorted = [...]` for a function that calls sorted().
             is_data = all(
@@ -159,7 +156,8 @@ class Usage:
             names = [alias.name] if is_from and alias.name != "*" else []
             found = self._names.resolve(path, statement.module, getattr(node, "level", 0))
             if self._names.is_library(path) or not (found or path in self._homes):
-                self.unknown_modules |= set() if self._names.is_library(path) else {path}
+                if not self._names.is_library(path):
+                    self.unknown_modules.add(path)
                 self.own |= {(path, name) for name in names or attributes}
                 for part in (*path.split("."), *names):
                     self._outside.setdefault(part, (statement.piece, node.lineno))
@@ -172,7 +170,8 @@ class Usage:
                 self.own.add((path, name))
                 modules = [homes[name]] if name in homes else [found or "", *homes.values()]
                 if any(self._enter(module, name, attributes) for module in modules):
-                    self._own_attributes.update([] if names else [name])
+                    if not names:
+                        self._own_attributes.add(name)
                     is_own = True
         return is_own
 
@@ -180,8 +179,9 @@ class Usage:
         """Follows a name into another file, which may itself have imported it."""
         is_new = (module, name) not in self.own
         found = self._follow(module, name)
-        for each in found if is_new else ():
-            self._import(each, each.node, name, attributes)
+        if is_new:
+            for each in found:
+                self._import(each, each.node, name, attributes)
         return bool(found)
 
     def _note_attributes(self, statement: Statement) -> list[str]:

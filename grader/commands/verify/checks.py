@@ -140,7 +140,7 @@ class CodeInspection:
                     f"{self.private('checks.py')}: always {what} passes "
                     f"{', '.join(f'test_{check.id}' for check in passed)}, and so earns "
                     f"{percent:.0f}%, where {self.course.max_constant_percent:g}% is allowed. "
-                    f"Add cases with other answers{_OTHER_WAYS * bool(failed)}."
+                    f"Add cases with other answers{_OTHER_WAYS if failed else ''}."
                 )
                 return
 

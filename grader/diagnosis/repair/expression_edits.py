@@ -58,6 +58,7 @@ _SIBLINGS = {
     for group in reversed(_EASILY_CONFUSED)
     for name in group.split()
 }
+_FROM_ELSEWHERE = {"add": "append", "push": "append", "insert": "append", "ln": "log2"}
 _METHODS = sorted({name for kind in (list, dict, set, str, math) for name in dir(kind)})
 _FUNCTIONS = [name for name in dir(builtins) if name.islower() and name[0] != "_"]
 _BRACKETS = "are the brackets around what you mean them to be?"
@@ -112,7 +113,8 @@ class ExpressionEdits:
             return
         if is_called or (is_unknown and name != "self"):
             near = difflib.get_close_matches(name, [*known, *_FUNCTIONS], 2) if is_unknown else []
-            near += [f"math.{name}"] * (is_unknown and hasattr(math, name))
+            if is_unknown and hasattr(math, name):
+                near.append(f"math.{name}")
             for other in near:
                 yield code.swap(0.3, "is this name written as Python knows it?", node, other)
         if is_called:
@@ -252,9 +254,8 @@ class ExpressionEdits:
             return
         is_known = node.attr in _METHODS or node.attr in _SIBLINGS
         near = [] if is_known else difflib.get_close_matches(node.attr, _METHODS, 2)
-        near += ["append"] * (node.attr in ("add", "push", "insert")) + ["log2"] * (
-            node.attr == "ln"
-        )
+        if node.attr in _FROM_ELSEWHERE:
+            near.append(_FROM_ELSEWHERE[node.attr])
         for other in (*_SIBLINGS.get(node.attr, []), *near):
             yield Edit(1.5, "is this the function that you mean?", span, other, span)
         if not isinstance(parent, ast.Call) or node is not parent.func:
@@ -279,28 +280,21 @@ class ExpressionEdits:
             if function == "set":
                 question = "does a set keep its items in order?"
                 yield code.swap(2, question, node.func, "dict.fromkeys")
-            if function in _FUNCTIONS:
-                form = (
-                    code.loosely(node, f"[{code.of(only)}]")
-                    if function in ("list", "tuple")
-                    else ""
-                )
-                yield from [
-                    code.swap(2.8, "is this how to make the list that you want?", node, form)
-                ] * bool(form)
+            if function in ("list", "tuple"):
+                question = "is this how to make the list that you want?"
+                yield code.swap(2.8, question, node, code.loosely(node, f"[{code.of(only)}]"))
         if arguments and not isinstance(arguments[0], ast.GeneratorExp):
             question = "does this step belong here?"
             yield Edit(
                 3.2, question, code.span(node), code.operand(arguments[0]), code.span(node.func)
             )
         if len(arguments) == 2:
-            span = code.span(arguments[0])[0], code.span(arguments[1])[1]
-            first, second = map(code.of, arguments)
-            yield Edit(2.5, "are these two the right way round?", span, f"{second}, {first}", span)
+            yield self._exchanged(*arguments)
         if function.endswith(".index") and isinstance(node.func, ast.Attribute):
             yield code.swap(3.5, "does this step belong here?", node, code.operand(node.func.value))
         if function.rpartition(".")[2] in ("sort", "sorted") and "reverse" not in code.of(node):
-            end, comma = code.span(node)[1] - 1, ", " * bool(arguments or node.keywords)
+            end = code.span(node)[1] - 1
+            comma = ", " if arguments or node.keywords else ""
             yield Edit(
                 2,
                 "is this the order that you want?",
@@ -308,6 +302,14 @@ class ExpressionEdits:
                 f"{comma}reverse=True",
                 code.span(node),
             )
+
+    def _exchanged(self, first: ast.expr, second: ast.expr) -> Edit:
+        code = self._code
+        span, text = (
+            (code.span(first)[0], code.span(second)[1]),
+            f"{code.of(second)}, {code.of(first)}",
+        )
+        return Edit(2.5, "are these two the right way round?", span, text, span)
 
     def _subscript(self, node: ast.Subscript) -> Iterator[Edit]:
         code, items, index = self._code, self._code.operand(node.value), self._code.of(node.slice)
@@ -342,11 +344,7 @@ class ExpressionEdits:
                 )
                 yield code.swap(3, "is this the right value to start from?", node, "[]")
             if len(node.elts) == 2:
-                span = code.span(node.elts[0])[0], code.span(node.elts[1])[1]
-                first, second = map(code.of, node.elts)
-                yield Edit(
-                    2.5, "are these two the right way round?", span, f"{second}, {first}", span
-                )
+                yield self._exchanged(*node.elts)
                 if isinstance(code.parents[node], ast.Return):
                     for each in node.elts:
                         yield code.swap(2.5, "is all of this asked for?", node, code.of(each))

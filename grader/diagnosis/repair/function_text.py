@@ -44,10 +44,9 @@ class FunctionText:
         self.parents[node] = parent
         yield node
         is_printing = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print"
-        for child in (
-            () if is_printing or isinstance(node, ast.Raise) else ast.iter_child_nodes(node)
-        ):
-            yield from self._walk(child, node)
+        if not is_printing and not isinstance(node, ast.Raise):
+            for child in ast.iter_child_nodes(node):
+                yield from self._walk(child, node)
 
     @functools.cached_property
     def variables(self) -> dict[str, int]:

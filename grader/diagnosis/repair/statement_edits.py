@@ -28,8 +28,9 @@ class StatementEdits:
 
     def __iter__(self) -> Iterator[Edit]:
         code = self._code
-        for owner in (code.function, *code.nodes):
-            for field in ("body", "orelse") if isinstance(owner, ast.stmt) else ():
+        statements = (each for each in code.nodes if isinstance(each, ast.stmt))
+        for owner in (code.function, *statements):
+            for field in ("body", "orelse"):
                 block = [each for each in getattr(owner, field, []) if each in code.parents]
                 if not all(map(code.starts_its_line, block)):
                     continue
@@ -74,20 +75,22 @@ class StatementEdits:
             case ast.Continue() | ast.Pass():
                 yield code.swap(3, "should the loop go on from here?", statement, "break")
             case ast.If() | ast.While():
-                start, word = (
-                    code.span(statement)[0],
-                    code.of(statement).split()[0].partition("(")[0],
-                )
+                start = code.span(statement)[0]
+                word = code.of(statement).split()[0].partition("(")[0]
                 for other in {"if": ["while"], "while": ["if"], "elif": ["if"]}.get(word, []):
                     span = start, start + len(word)
                     yield Edit(3.6, f"is `{word}` what you mean here?", span, other, span)
         if isinstance(statement, ast.For) and isinstance(statement.target, ast.Name):
-            first, name = statement.body[0], statement.target.id
+            yield from self._items_skipped(statement, statement.target.id)
+
+    def _items_skipped(self, loop: ast.For, name: str) -> Iterator[Edit]:
+        code, first = self._code, loop.body[0]
+        if code.starts_its_line(first):
             start = code.whole_lines(first)[0]
-            for test in (name, f"sum({name})") if code.starts_its_line(first) else ():
-                question = "should every item be used, even a zero or an empty one?"
+            question = "should every item be used, even a zero or an empty one?"
+            for test in (name, f"sum({name})"):
                 guard = f"{code.indent_of(first)}if not {test}: continue\n"
-                yield Edit(2.6, question, (start, start), guard, code.first_line(statement))
+                yield Edit(2.6, question, (start, start), guard, code.first_line(loop))
 
     def _assignment(self, statement: ast.stmt, target: ast.expr, value: ast.expr) -> Iterator[Edit]:
         code, span = self._code, self._code.between(target, value)
@@ -130,7 +133,7 @@ class StatementEdits:
                 3.3 if is_simple else 3.8,
                 question,
                 span,
-                "" if block[1:] else f"{indent}pass\n",
+                "" if len(block) > 1 else f"{indent}pass\n",
                 blamed,
             )
         if owner is not code.function and not isinstance(owner, ast.FunctionDef):
@@ -187,7 +190,7 @@ class StatementEdits:
                 )
                 yield Edit(cost, question, (start, bottom), after, blamed)
             if is_loop and isinstance(statement, ast.Assign | ast.If):
-                left = "" if block[1:] else left
+                left = "" if len(block) > 1 else left
                 ahead = self._lines(statement, statement, indent) + code.text[top:start] + left
                 question = "should this happen each time round the loop, or once?"
                 yield Edit(2.2, question, (top, code.whole_lines(statement)[1]), ahead, blamed)
@@ -195,7 +198,7 @@ class StatementEdits:
     def _returns(self) -> list[str]:
         names = [name for name in self._code.variables if "." not in name][::-1]
         lengths = [f"len({name})" for name in self._code.parameters]
-        itself = ["self"] * self._code.text.startswith("class")
+        itself = ["self"] if self._code.text.startswith("class") else []
         return [f"return {each}" for each in (*itself, *names, *lengths, "0")]
 
     def _added(self, body: list[ast.stmt]) -> Iterator[Edit]:
@@ -226,11 +229,9 @@ class StatementEdits:
                 n for n in names if n.id == name and n is not getattr(code.parents[n], "func", None)
             ]
             if name in called and name in code.variables and places and name not in code.parameters:
-                others, question = (
-                    [f"{name}_"],
-                    "does this variable hide a function of the same name?",
-                )
-            elif places[1:] and name not in (*code.variables, *self._outer, "self"):
+                others = [f"{name}_"]
+                question = "does this variable hide a function of the same name?"
+            elif len(places) > 1 and name not in (*code.variables, *self._outer, "self"):
                 others, question = list(code.variables), "is this the variable that you mean?"
             else:
                 continue
@@ -240,8 +241,8 @@ class StatementEdits:
                 name, end = code.of(loop.target), loop.end_lineno or 0
                 after = [node for node in names if node.id == name and node.lineno > end]
                 question = "is this the variable that you mean, now that its loop has ended?"
-                for other in code.variables if after[1:] else ():
-                    yield self._in_all(after, other, 2.2, question)
+                if len(after) > 1:
+                    yield from (self._in_all(after, each, 2.2, question) for each in code.variables)
 
     def _in_all(self, places: list[ast.Name], name: str, cost: float, question: str) -> Edit:
         spans = sorted(map(self._code.span, places))

@@ -17,13 +17,9 @@ class WrappingEdits:
             return
         code, text = self._code, self._code.operand(node)
         for cost, question, form in self._forms(node, text):
+            binds_loosely = " " in form.replace(text, "") or form.startswith("-")
             yield code.swap(
-                cost,
-                question,
-                node,
-                code.loosely(node, form)
-                if " " in form.replace(text, "") or form[0] == "-"
-                else form,
+                cost, question, node, code.loosely(node, form) if binds_loosely else form
             )
 
     def _forms(self, node: ast.expr, text: str) -> Iterator[tuple[float, str, str]]:
