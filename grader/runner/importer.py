@@ -96,7 +96,7 @@ class Importer:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name in self.names.folders or name in self.names.files or self.names.resolve(name):
             return ModuleSpec(name, self, is_package=name in self.names.folders)  # type: ignore[arg-type]
-        self.send("importing")  # so that a large library is not taken for an endless loop
+        self.send("busy")  # so that a large library is not taken for an endless loop
         return None
 
     def create_module(self, spec: ModuleSpec) -> None:

@@ -34,15 +34,15 @@ class Outcomes(Struct, array_like=True, tag="outcomes"):
     outcomes: Annotated[list[Outcome], Meta(min_length=1)]
 
 
-class Importing(Struct, array_like=True, tag="importing"):
-    pass
+class Busy(Struct, array_like=True, tag="busy"):
+    """The silence so far was no call's doing."""
 
 
 class OutOfMemory(Struct, array_like=True, tag="memory"):
     place: Place | None
 
 
-Reply = At | Importing | Loaded | Outcomes | OutOfMemory
+Reply = At | Busy | Loaded | Outcomes | OutOfMemory
 _decoder = msgspec.json.Decoder(Reply)
 
 

@@ -177,26 +177,26 @@ class Worker:
             if call not in self.step_limits:
                 unedited = functools.partial(self.counted, function, call[1], 0)
                 self.step_limits[call] = step_limit(unedited, len(call[1]))
+                self.send("busy")  # or an endless loop's many cases could add up to a stuck call
         for version in versions:
-            try:
-                with patched(version):
-                    outcomes = self.run_version(function, calls, batch.room)
-            except Exception:  # that edit is not Python, or that function cannot be patched
-                outcomes = [(None, "", explain.trouble("syntax", ""))] * len(calls)
-            yield from outcomes
+            with contextlib.ExitStack() as undo:
+                try:
+                    undo.enter_context(patched(version))
+                except Exception:  # that edit is not Python, or that function cannot be patched
+                    yield from [(None, "", explain.trouble("syntax", ""))] * len(calls)
+                else:
+                    yield from self.run_version(function, calls, batch.room)
 
     def run_version(
         self, function: Any, calls: list[tuple[str, bytes]], room: int
-    ) -> list[Outcome]:
+    ) -> Iterator[Outcome]:
         """A version that runs out of steps is no repair, so it is not tried further."""
-        outcomes: list[Outcome] = []
-        for call in calls:
-            outcomes.append(
-                self.counted(function, call[1], room, StepCounter(self.step_limits[call]))
-            )
-            if (trouble := outcomes[-1][2]) and trouble["kind"] == "timeout":
-                break
-        return outcomes + [(None, "", outcomes[-1][2])] * (len(calls) - len(outcomes))
+        for done, call in enumerate(calls, 1):
+            outcome = self.counted(function, call[1], room, StepCounter(self.step_limits[call]))
+            yield outcome
+            if (trouble := outcome[2]) and trouble["kind"] == "timeout":
+                yield from [(None, "", trouble)] * (len(calls) - done)
+                return
 
     def counted(self, function: Any, packed: bytes, room: int, counter: StepCounter) -> Outcome:
         """Nobody reads what goes wrong here, so it is not explained."""
