@@ -46,6 +46,7 @@ class SupervisedProgram:
         self._loaded: set[str] = set()
         self._skipped: list[Trouble] = []
         self._seconds: defaultdict[str, float] = defaultdict(float)
+        self._unbilled = 0.0  # seconds spent on requests since the worker was last charged
         # Functions and exercises that have used up a limit, and are not run again.
         self._exhausted: dict[str, Trouble] = {}
 
@@ -149,6 +150,8 @@ class SupervisedProgram:
                     outcomes += reply.outcomes
         except _LostError as lost:
             return outcomes, lost.trouble
+        if accounts:
+            self._bill(accounts[-1], is_idle=True)
         return outcomes[: len(accounts)], None
 
     def _exchange(
@@ -162,25 +165,34 @@ class SupervisedProgram:
         if overrun := self._overrun(account()):
             raise _LostError(Trouble("timeout", overrun))
         process = self._send(request, patience)
-        waited, ticked = 0.0, time.monotonic()
+        waited, before = -self._unbilled, time.monotonic()
         try:
             while (data := process.receive()) != b"":
+                now = time.monotonic()
+                self._unbilled, before = self._unbilled + now - before, now
                 for reply in reader.feed(data or b""):
                     if isinstance(reply, OutOfMemory):
                         raise self._lose(Trouble("memory", _OUT_OF_MEMORY, place=reply.place))
-                    waited = 0
+                    waited = -self._unbilled  # which is billed later, and is no part of a wait
                     yield reply
-                if (now := time.monotonic()) - ticked >= TICK_SECONDS:
-                    used, ticked = process.charge(now - ticked), now
-                    waited += used
-                    self._seconds[account()] += used
-                    overrun = self._overrun(account())
-                    if overrun or waited > patience or process.grown_mb > self._limits.memory_mb:
-                        raise self._lose(self._stuck(process, reader, overrun))
+                waited += self._bill(account())
+                overrun = self._overrun(account())
+                if overrun or waited > patience or process.grown_mb > self._limits.memory_mb:
+                    raise self._lose(self._stuck(process, reader, overrun))
         except GarbledError as error:
             raise self._lose(Trouble("died", f"Your code was stopped: {error}.")) from None
         message = _cause_of_death(process.exit_code())
         raise self._lose(Trouble("died", message, place=reader.crash_place))
+
+    def _bill(self, account: str, *, is_idle: bool = False) -> float:
+        """Returns the seconds charged. The worker's clock is read only once in a tick."""
+        if not self._process or self._unbilled < TICK_SECONDS:
+            return 0
+        # A worker that waits for its next request looks asleep, and is not to pay for that.
+        used = self._process.charge(0 if is_idle else self._unbilled)
+        self._seconds[account] += used
+        self._unbilled = 0
+        return used
 
     def _send(self, request: wire.Request, patience: float) -> Process:
         data = wire.frame(msgspec.json.encode(request))
@@ -221,7 +233,7 @@ class SupervisedProgram:
     def close(self) -> None:
         if self._process:
             self._process.end()
-        self._process = None
+        self._process, self._unbilled = None, 0.0
         self._loaded.clear()
 
 

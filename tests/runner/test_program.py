@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from grader.core.codec import pack
-from grader.core.outcome import Batch
+from grader.core.outcome import Batch, Patch
 from grader.runner.launcher import Launcher
 from grader.runner.protocol import Environment, Limits, Sources
 from tests.support import linux_only
@@ -23,6 +23,12 @@ def burn(seconds):
 def burn_too(seconds):
     return burn(seconds)
 
+def count_to(end):
+    done = 0
+    while done != end:
+        done += 1
+    return done
+
 def mutate(values):
     values.append(1)
     return values
@@ -30,9 +36,8 @@ def mutate(values):
 def chance():
     return [random.random(), list({"a", "b", "c", "d", "e"})]
 """
-SOURCES = Sources(
-    [("_work.m", SOURCE)], {"m": dict.fromkeys(["burn", "burn_too", "mutate", "chance"], "_work.m")}
-)
+FUNCTIONS = ["burn", "burn_too", "count_to", "mutate", "chance"]
+SOURCES = Sources([("_work.m", SOURCE)], {"m": dict.fromkeys(FUNCTIONS, "_work.m")})
 
 
 @pytest.fixture
@@ -82,6 +87,42 @@ def test_time_spent_waiting_for_a_core_is_not_charged(program):
         for rival in rivals:
             rival.kill()
             rival.wait()
+
+
+@pytest.mark.parametrize("ends", [range(-60, 0), range(6000, 6060)], ids=["endless", "long"])
+def test_a_repairs_many_cases_do_not_add_up_to_a_stuck_call(program, ends):
+    source = "def count_to(end):\n    for done in range(end):\n        pass\n    return end\n"
+    batch = Batch("count_to", [pack([end]) for end in ends])
+    [outcomes] = program.try_versions("m", batch, [[Patch("_work.m", "count_to", source)]])
+    assert [each.trouble or each.value for each in outcomes] == list(ends)
+
+
+def test_many_quick_calls_are_not_taken_for_a_later_ones_wait(program):
+    assert [call(program, "burn", [0.02]) for _ in range(30)] == [["done"]] * 30
+    assert call(program, "burn_too", [0.15]) == ["done"]
+
+
+def test_quick_calls_count_against_their_own_function(program):
+    said = [call(program, "burn", [0.02])[0] for _ in range(60)]
+    assert (said[30], "too slow" in said[-1]) == ("done", True)
+    assert call(program, "burn_too", [0.1]) == ["done"]
+
+
+def ahead(program, *batches):
+    requests = [("m", Batch(name, list(map(pack, calls)))) for name, *calls in batches]
+    return [[each.value for each in outcomes] for outcomes in program.call_ahead(requests)]
+
+
+def test_calls_made_ahead_come_back_by_batch(program):
+    batches = ("count_to", [1], [2]), ("burn",), ("mutate", [[0]])
+    assert ahead(program, *batches) == [[1, 2], [], [[0, 1]]]
+
+
+def test_calls_made_ahead_stop_short_of_a_stuck_one_which_costs_its_function_nothing(program):
+    batches = ("burn", [0.03]), ("burn_too", [0], [0.3]), ("count_to", [1])
+    assert ahead(program, *batches) == [["done"]]
+    assert call(program, "burn_too", [0.3]) == ["done"]
+    assert call(program, "count_to", [1]) == [1]
 
 
 def test_each_call_has_fresh_arguments(program):
