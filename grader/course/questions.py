@@ -29,13 +29,16 @@ def _as_markdown_text(value: Any) -> Any:
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", value) if isinstance(value, str) else value
 
 
+_PLAIN = SandboxedEnvironment(
+    undefined=StrictUndefined,
+    comment_start_string="{##",  # `{#` is at home in LaTeX
+)
+_MARKDOWN = _PLAIN.overlay(finalize=_as_markdown_text)
+
+
 @functools.cache
 def _template(text: str, markdown: bool) -> Template:
-    return SandboxedEnvironment(
-        undefined=StrictUndefined,
-        finalize=_as_markdown_text if markdown else None,
-        comment_start_string="{##",  # `{#` is at home in LaTeX
-    ).from_string(text)
+    return (_MARKDOWN if markdown else _PLAIN).from_string(text)
 
 
 def _label(option: Any) -> str:

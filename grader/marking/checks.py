@@ -75,6 +75,11 @@ class _Collector:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[fixtures.CURRENT] = {}
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self) -> bool:
+        """It is never asked about the files that are named, and no others are wanted."""
+        return True
+
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:
             error = call.excinfo.value
