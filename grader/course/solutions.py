@@ -7,8 +7,9 @@ import re
 import sys
 import textwrap
 import traceback
+import zlib
 from collections.abc import Iterator, Mapping
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -25,6 +26,14 @@ from grader.course.yaml_file import read_yaml
 T = TypeVar("T")
 
 _LONGEST_CAUSE = 400
+
+
+class _LoaderByContent(SourceFileLoader):
+    """Python trusts bytecode by its source's time, and so misses an edit within the same second."""
+
+    def path_stats(self, path: str) -> dict[str, int]:
+        source = self.get_data(path)
+        return {"mtime": zlib.crc32(source), "size": len(source)}
 
 
 class Solutions:
@@ -72,10 +81,11 @@ class Solutions:
         self._run(self._paths[module.__name__], vars(module))
 
     def _run(self, path: Path, namespace: dict[str, Any]) -> dict[str, Any]:
-        # Never from cached bytecode, which misses an edit made within the same second.
         namespace["__file__"] = str(path)
         with self.blamed(path):
-            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), namespace)
+            code = _LoaderByContent(path.stem, str(path)).get_code(path.stem)
+            assert code
+            exec(code, namespace)
         return namespace
 
     def among_the_files(self) -> contextlib.AbstractContextManager[None]:

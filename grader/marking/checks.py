@@ -1,9 +1,11 @@
 """Collects a course's checks with pytest, once, so that they can be run for every student."""
 
 import contextlib
+import importlib.util
 import inspect
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -121,6 +123,9 @@ def _collect(solutions: Solutions, paths: list[str]) -> list[pytest.Function]:
     root = str(solutions.course.root)
     place = ["-c", os.devnull, "--rootdir", root, "--confcutdir", root]
     collector = _Collector(solutions)
+    for path in paths:  # old bytecode passes for current after an edit that keeps size and time
+        with contextlib.suppress(OSError):
+            Path(importlib.util.cache_from_source(path)).unlink()
     with _without_pytest_variables():
         code = pytest.main([*_OPTIONS, *place, *paths], plugins=[fixtures, collector])
     if collector.fault:

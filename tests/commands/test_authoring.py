@@ -1,6 +1,7 @@
 """new, freeze and verify, and the manual's own example."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -23,6 +24,24 @@ from tests.support import (
 
 def test_the_bundled_course_is_sound():
     assert "The course is sound." in grader("verify", cwd=ROOT, expect=0).said
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("surprise.py", "-math.log2", "+math.log2"),
+        ("checks.py", "[0, 0.0, 1.01]", "[0, 0.0, 0.01]"),
+    ],
+)
+def test_an_edit_counts_even_with_the_same_size_and_time(tmp_path, file, old, new):
+    path = copy_course(tmp_path) / "solutions/surprise" / file
+    verify = ("verify", "--only", "surprise", "--course", tmp_path)
+    grader(*verify, env={"PYTHONDONTWRITEBYTECODE": ""}, expect=0)
+    assert list(path.parent.glob("__pycache__/surprise.*"))
+    before = path.stat()
+    edit(path, old, new)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    grader(*verify, env={"PYTHONDONTWRITEBYTECODE": ""}, expect=1)
 
 
 def test_a_new_course_has_hidden_cases_of_its_own(tmp_path):
