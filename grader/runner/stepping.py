@@ -4,11 +4,14 @@ import contextlib
 import functools
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from grader.runner.wire import PIECE_PREFIX
+from grader.core import codec
+from grader.core.values import type_names
+from grader.runner import explain
+from grader.runner.wire import PIECE_PREFIX, Outcome
 
 MOST_STEPS = 20_000
 # One step can double a list, and then the count alone would come too late.
@@ -47,15 +50,51 @@ class StepCounter:
         return time.process_time() > self._deadline
 
 
-@contextlib.contextmanager
-def patched(patches: Sequence[tuple[str, str, str]]) -> Iterator[None]:
-    """The function objects stay, so every name for one of them gets the new code."""
+def counted_call(function: Any, packed: bytes, room: int, counter: StepCounter) -> Outcome:
+    """Nobody reads what goes wrong here, so it is not explained."""
+    arguments, keywords = codec.unpack_arguments(packed)
+    try:
+        with counter:
+            value = function(*arguments, **keywords)
+        return codec.encode_result(value, room), "", None, counter.steps
+    except (OutOfSteps, MemoryError):
+        return None, "", explain.trouble("timeout", ""), counter.limit
+    except BaseException as error:
+        trouble = explain.trouble("raised", explain.text_of(error), types=type_names(error))
+        return None, "", trouble, counter.steps
+
+
+def step_limit(unedited: Any, packed: bytes) -> int:
+    """For one call: ample for input of this size, and for the student's own way of working."""
+    counter = StepCounter(MOST_STEPS)
+    counted_call(unedited, packed, 0, counter)
+    own = counter.steps if counter.steps <= MOST_STEPS else 0
+    return max(300 + 20 * len(packed), 3 * own)
+
+
+def run_version(
+    function: Any,
+    patches: Sequence[tuple[str, str, str]],
+    calls: Sequence[tuple[bytes, int]],
+    room: int,
+) -> Iterator[Outcome]:
+    """Each call has its step limit. A version that runs out of steps is not tried further."""
     with contextlib.ExitStack() as undo:
-        for module, name, source in patches:
-            function = _function(module, name)
-            undo.callback(setattr, function, "__code__", function.__code__)
-            function.__code__ = _compiled(source, name)
-        yield
+        try:
+            for module, name, source in patches:
+                # The function object stays, so every name for it gets the new code.
+                patched = _function(module, name)
+                undo.callback(setattr, patched, "__code__", patched.__code__)
+                patched.__code__ = _compiled(source, name)
+        except Exception:  # that edit is not Python, or that function cannot be patched
+            yield from [(None, "", explain.trouble("syntax", ""))] * len(calls)
+            return
+        for done, (packed, limit) in enumerate(calls, 1):
+            outcome = counted_call(function, packed, room, StepCounter(limit))
+            yield outcome
+            if (trouble := outcome[2]) and trouble["kind"] == "timeout":
+                yield from [(None, "", trouble)] * (len(calls) - done)
+                return
 
 
 def _function(module: str, name: str) -> FunctionType:
@@ -71,11 +110,3 @@ def _compiled(source: str, name: str) -> CodeType:
     for step in name.split("."):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == step)
     return code
-
-
-def step_limit(run_unedited: Callable[[StepCounter], object], size: int) -> int:
-    """For one call: ample for input of this size, and for the student's own way of working."""
-    counter = StepCounter(MOST_STEPS)
-    run_unedited(counter)
-    own = counter.steps if counter.steps <= MOST_STEPS else 0
-    return max(300 + 20 * size, 3 * own)

@@ -13,6 +13,7 @@ LENGTH_BYTES = 4
 CONTROL_BYTES = 65536  # the longest message between the grader and a helper
 
 PIECE_PREFIX = "<piece "
+Outcome = tuple[Any, ...]  # the fields of `outcome.Outcome`, as a worker holds them
 
 
 class Calls(msgspec.Struct, array_like=True):

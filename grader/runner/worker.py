@@ -15,13 +15,12 @@ from typing import Any, NoReturn
 import msgspec
 
 from grader.core import codec
-from grader.core.values import type_names
 from grader.runner import explain, wire
 from grader.runner.importer import Importer
-from grader.runner.stepping import OutOfSteps, StepCounter, patched, step_limit
+from grader.runner.stepping import counted_call, run_version, step_limit
 from grader.runner.tracing import Tracer
+from grader.runner.wire import Outcome
 
-Outcome = tuple[Any, ...]  # the fields of `outcome.Outcome`
 # Outcomes are sent this often, so that the grader can tell a slow batch from a stuck call.
 PROGRESS_SECONDS = 0.02
 _CHUNK_BYTES = 1 << 20
@@ -164,7 +163,7 @@ class Worker:
     def trace(self, call: wire.Calls, not_into: Sequence[str]) -> list[Any]:
         tracer = Tracer(self.importer.pieces, not_into)
         if callable(function := self.find(call.exercise, call.function)):
-            self.counted(function, bytes(call.packed[0]), 0, tracer)
+            counted_call(function, bytes(call.packed[0]), 0, tracer)
         return tracer.noted
 
     def try_versions(self, batch: wire.Calls, versions: Sequence[Any]) -> Iterator[Outcome]:
@@ -172,44 +171,14 @@ class Worker:
         if not callable(function):
             yield from [(None, "", function)] * len(batch.packed) * len(versions)
             return
-        calls = [(batch.function, bytes(each)) for each in batch.packed]
-        for call in calls:
-            if call not in self.step_limits:
-                unedited = functools.partial(self.counted, function, call[1], 0)
-                self.step_limits[call] = step_limit(unedited, len(call[1]))
+        calls = []
+        for packed in map(bytes, batch.packed):
+            if (key := (batch.function, packed)) not in self.step_limits:
+                self.step_limits[key] = step_limit(function, packed)
                 self.send("busy")  # or an endless loop's many cases could add up to a stuck call
+            calls.append((packed, self.step_limits[key]))
         for version in versions:
-            with contextlib.ExitStack() as undo:
-                try:
-                    undo.enter_context(patched(version))
-                except Exception:  # that edit is not Python, or that function cannot be patched
-                    yield from [(None, "", explain.trouble("syntax", ""))] * len(calls)
-                else:
-                    yield from self.run_version(function, calls, batch.room)
-
-    def run_version(
-        self, function: Any, calls: list[tuple[str, bytes]], room: int
-    ) -> Iterator[Outcome]:
-        """A version that runs out of steps is no repair, so it is not tried further."""
-        for done, call in enumerate(calls, 1):
-            outcome = self.counted(function, call[1], room, StepCounter(self.step_limits[call]))
-            yield outcome
-            if (trouble := outcome[2]) and trouble["kind"] == "timeout":
-                yield from [(None, "", trouble)] * (len(calls) - done)
-                return
-
-    def counted(self, function: Any, packed: bytes, room: int, counter: StepCounter) -> Outcome:
-        """Nobody reads what goes wrong here, so it is not explained."""
-        arguments, keywords = codec.unpack_arguments(packed)
-        try:
-            with counter:
-                value = function(*arguments, **keywords)
-            return codec.encode_result(value, room), "", None, counter.steps
-        except (OutOfSteps, MemoryError):
-            return None, "", explain.trouble("timeout", ""), counter.limit
-        except BaseException as error:
-            trouble = explain.trouble("raised", explain.text_of(error), types=type_names(error))
-            return None, "", trouble, counter.steps
+            yield from run_version(function, version, calls, batch.room)
 
 
 @functools.cache
