@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from grader.core.result import WRONG_VALUE, Example, ExerciseResult, Item, Location, Result, out_of
-from grader.core.text import plain_prose
+from grader.core.text import counted, plain_prose
 from grader.reports.screen import Screen
 
 _MOST_NOTES = 3
@@ -96,7 +96,7 @@ class _Report:
             screen.text(
                 f"{'Practice score' if result.practice else 'Score'} {out_of(result)}  "
                 f"{screen.bar(result.score / (result.max_score or 1))}  "
-                f"{done} of {len(result.exercises)} exercises done",
+                f"{done} of {counted(len(result.exercises), 'exercise')} done",
                 bold=True,
             )
         if result.part:
