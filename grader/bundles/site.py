@@ -23,6 +23,7 @@ from grader.core.paths import (
     engine_sources,
     files_under,
 )
+from grader.core.practice import Practice
 from grader.core.zips import zipped
 from grader.course.asked import Paper
 from grader.course.assignment import Assignment
@@ -53,9 +54,10 @@ def site_files(assignment: Assignment) -> Files:
         papers = [lesson_paper(rubric.solutions, exercises)]
     handout = structs.replace(handout, illustrations={}, paper={} if manifest else papers[0])
     modules = [name for each in packages for name in each.modules]
+    practice = list(handout.read_practice().values())
     data: Files = {
         HANDOUT_FILE: msgspec.json.encode(handout),
-        SITE_FILE: msgspec.json.encode(Site(modules, dict(_typeset(handout, papers)))),
+        SITE_FILE: msgspec.json.encode(Site(modules, dict(_typeset(handout, practice, papers)))),
     }
     if manifest:
         data[SHEETS_FILE] = class_sheets(manifest)
@@ -71,16 +73,18 @@ def site_files(assignment: Assignment) -> Files:
         "worked": {f"{e.id}.{q.id}" for e in exercises for q in e.questions if is_redrawn(e, q)},
         "folder": folder,
         "imports": import_map(),
-        "settings": _settings(handout, packages, modules, for_the_cases, libraries),
+        "settings": _settings(handout, practice, packages, modules, for_the_cases, libraries),
     }
     page = render("site/index.html", **values)
     own = {f"{folder}/{name}": content for name, content in app.items()}
     return {"index.html": _allowing_its_scripts(page), **own, **libraries}
 
 
-def _typeset(handout: Handout, papers: list[Paper]) -> Iterator[tuple[str, str]]:
-    for practice in handout.read_practice().values():
-        workings = (p.working for probes in practice.probes.values() for p in probes)
+def _typeset(
+    handout: Handout, practice: list[Practice], papers: list[Paper]
+) -> Iterator[tuple[str, str]]:
+    for exercise in practice:
+        workings = (p.working for probes in exercise.probes.values() for p in probes)
         yield from ((w.formula, str(prose.maths(w.formula))) for w in workings if w and w.formula)
     for asked in (asked for paper in papers for each in paper.values() for asked in each):
         if prose.may_be_markup(asked.text) and handout.set_id:
@@ -107,6 +111,7 @@ def _app_files(data: Files) -> dict[str, bytes]:
 
 def _settings(
     handout: Handout,
+    practice: list[Practice],
     packages: list[WasmPackage],
     modules: list[str],
     for_the_cases: set[str],
@@ -117,7 +122,7 @@ def _settings(
 
     beside_the_code = " ".join(
         [
-            *(each.scenarios.source for each in handout.read_practice().values()),
+            *(each.scenarios.source for each in practice),
             *(
                 data.decode(errors="replace")
                 for name, data in handout.files.items()

@@ -87,13 +87,9 @@ def names_as_saved(path: Path) -> list[Path]:
     return [path.with_suffix(suffix) for suffix in (".csv", *WORKBOOKS)]
 
 
-def read_records(path: Path, required: Sequence[str] = ()) -> Sheet:
-    """A rectangular table, whose header has the `required` names or is the first full row."""
-    table = (
-        read_spreadsheet_with(path, required)
-        if required
-        else read_spreadsheet(path, None, "a header")
-    )
+def read_records(path: Path) -> Sheet:
+    """A rectangular table, whose header is the first full row."""
+    table = read_spreadsheet(path, None, "a header")
     header = [name.strip() for name in table.header]
     for name, count in Counter(header).items():
         if count > 1:

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from grader.core import text
 from grader.core.paths import TEMPLATES
-from grader.core.result import points
+from grader.core.result import out_of, points
 
 
 class _Bytecode(jinja2.FileSystemBytecodeCache):
@@ -56,6 +56,7 @@ def environment() -> jinja2.Environment:
     )
     made.filters |= {
         "points": points,
+        "out_of": out_of,
         "with_code": _with_code,
         "markdown_text": text.markdown_text,
         "plain_prose": text.plain_prose,

@@ -1,6 +1,7 @@
 """Fetches what Python in WebAssembly needs: once, checked against a digest, and into a cache."""
 
 import base64
+import functools
 import hashlib
 import http.client
 import io
@@ -57,6 +58,7 @@ def cache() -> Path:
     return platformdirs.user_cache_path("impurity-lab")
 
 
+@functools.cache
 def locked_packages() -> dict[str, Locked]:
     """The npm packages that run, and not those that only check the code."""
     lock = msgspec.json.decode((WEB / "package-lock.json").read_bytes(), type=_Lock).packages

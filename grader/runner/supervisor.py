@@ -169,7 +169,8 @@ class SupervisedProgram:
         try:
             while (data := process.receive()) != b"":
                 now = time.monotonic()
-                self._unbilled, before = self._unbilled + now - before, now
+                self._unbilled += now - before
+                before = now
                 for reply in reader.feed(data or b""):
                     if isinstance(reply, OutOfMemory):
                         raise self._lose(Trouble("memory", _OUT_OF_MEMORY, place=reply.place))

@@ -155,8 +155,9 @@ class Usage:
             path = (getattr(node, "module", "") or "") if is_from else alias.name
             names = [alias.name] if is_from and alias.name != "*" else []
             found = self._names.resolve(path, statement.module, getattr(node, "level", 0))
-            if self._names.is_library(path) or not (found or path in self._homes):
-                if not self._names.is_library(path):
+            is_library = self._names.is_library(path)
+            if is_library or not (found or path in self._homes):
+                if not is_library:
                     self.unknown_modules.add(path)
                 self.own |= {(path, name) for name in names or attributes}
                 for part in (*path.split("."), *names):

@@ -305,10 +305,8 @@ class ExpressionEdits:
 
     def _exchanged(self, first: ast.expr, second: ast.expr) -> Edit:
         code = self._code
-        span, text = (
-            (code.span(first)[0], code.span(second)[1]),
-            f"{code.of(second)}, {code.of(first)}",
-        )
+        span = code.span(first)[0], code.span(second)[1]
+        text = f"{code.of(second)}, {code.of(first)}"
         return Edit(2.5, "are these two the right way round?", span, text, span)
 
     def _subscript(self, node: ast.Subscript) -> Iterator[Edit]:
